@@ -1,0 +1,39 @@
+package acpclient
+
+// A Harness says how to run one ACP program.
+type Harness struct {
+	Name    string
+	Command []string
+	// Env holds NAME=value pairs that make the harness ask from launch.
+	Env []string
+	// AskingMode is set on every new, loaded or resumed session. Empty if there is none to set.
+	AskingMode string
+	// Unasked is what the harness does without asking, even in that mode.
+	Unasked Unasked
+	// Shared is set if one process may serve several sessions.
+	Shared bool
+	// Install and Login are commands for a person to run on the host.
+	Install, Login string
+	// LoginEnv names the variables that this harness, and no other, inherits. A final * matches any ending.
+	LoginEnv []string
+	// LoginPaths are where it keeps its login, relative to the home directory. Other harnesses cannot see them.
+	LoginPaths []string
+}
+
+// Unasked classifies what a harness does without asking.
+type Unasked int
+
+// The observed behaviours.
+const (
+	// UnaskedUnknown: the harness was not tested, and may do anything without asking.
+	UnaskedUnknown Unasked = iota
+	// UnaskedNothing: it asks before it touches any file.
+	UnaskedNothing
+	// UnaskedReads: it reads files in its directory and runs commands that only read.
+	UnaskedReads
+	// UnaskedSandboxed: it reads any visible file and runs any command in a read-only sandbox.
+	UnaskedSandboxed
+)
+
+// Demo is the name of the built-in agent that needs no login.
+const Demo = "demo"

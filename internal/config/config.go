@@ -1,0 +1,138 @@
+// Package config loads and checks acpbot's configuration.
+package config
+
+import (
+	"time"
+
+	"github.com/acpbot/acpbot/chat"
+)
+
+// Config is a checked configuration. Defaults are filled in and paths are absolute.
+type Config struct {
+	// File is the file that was read, or empty if there was none.
+	File string `yaml:"-"`
+	// Dir is the directory that holds, or would hold, that file and its .env.
+	Dir string `yaml:"-"`
+	// DirHidden is set if Dir can be hidden from harnesses whole. Otherwise only File is.
+	DirHidden bool `yaml:"-"`
+	// Secrets are the values to mask wherever text leaves the bot.
+	Secrets []string `yaml:"-"`
+
+	DataDir string `yaml:"data_dir"`
+	// Language is "auto", "en" or "zh-CN".
+	Language string `yaml:"language"`
+	// DefaultAgent is empty if the first installed harness is the default.
+	DefaultAgent string `yaml:"default_agent"`
+	// Workspaces is empty if none is listed and the current directory may not be one.
+	Workspaces   []string          `yaml:"workspaces"`
+	Projects     map[string]string `yaml:"projects"`
+	MaxSessions  int               `yaml:"max_sessions"`
+	MaxProcesses int               `yaml:"max_processes"`
+	IdleTimeout  time.Duration     `yaml:"idle_timeout"`
+	Progress     Progress          `yaml:"progress"`
+	Agents       map[string]Agent  `yaml:"agents"`
+	Permissions  Permissions       `yaml:"permissions"`
+	Context      Context           `yaml:"context"`
+}
+
+// Progress is how much of a turn's work is shown.
+type Progress string
+
+// The levels of progress.
+const (
+	ProgressOff     Progress = "off"
+	ProgressCompact Progress = "compact"
+	ProgressFull    Progress = "full"
+)
+
+// An Agent configures a built-in harness, or a program of the user's own.
+type Agent struct {
+	// Harness is a built-in name. It defaults to the agent's name, and is empty for a custom command.
+	Harness string `yaml:"harness"`
+	// Command replaces the harness's launch command.
+	Command []string `yaml:"command"`
+	// Mode replaces the harness's asking mode.
+	Mode string            `yaml:"mode"`
+	Env  map[string]string `yaml:"env"`
+	// Share, if set, overrides whether one process may serve several sessions.
+	Share *bool `yaml:"share"`
+	// Isolate is on unless set to false.
+	Isolate *bool `yaml:"isolate"`
+	// Expose lists paths that stay visible although they are normally hidden.
+	Expose []string `yaml:"expose"`
+	// StartTimeout bounds each step of starting or resuming. Zero means the host's default.
+	StartTimeout time.Duration `yaml:"start_timeout"`
+}
+
+// Permissions governs the requests that harnesses send.
+type Permissions struct {
+	Mode       PermissionMode `yaml:"mode"`
+	Approvers  Approvers      `yaml:"approvers"`
+	Timeout    time.Duration  `yaml:"timeout"`
+	Unattended Unattended     `yaml:"unattended"`
+}
+
+// PermissionMode says which requests are settled without a person.
+type PermissionMode string
+
+// The permission modes.
+const (
+	Ask          PermissionMode = "ask"
+	ApproveReads PermissionMode = "approve-reads"
+	ApproveAll   PermissionMode = "approve-all"
+	DenyAll      PermissionMode = "deny-all"
+)
+
+// Approvers says who may decide a request.
+type Approvers string
+
+// The groups of approvers.
+const (
+	ApproversRequester Approvers = "requester"
+	ApproversAdmins    Approvers = "admins"
+	ApproversUsers     Approvers = "users"
+)
+
+// Unattended says what becomes of a turn whose request nobody decides.
+type Unattended string
+
+// The ways to treat an unattended request.
+const (
+	UnattendedDeny Unattended = "deny"
+	UnattendedFail Unattended = "fail"
+)
+
+// Context says which of a project's files are sensitive.
+type Context struct {
+	// Exclude holds doublestar patterns, relative to the session's directory.
+	Exclude []string `yaml:"exclude"`
+}
+
+// A Section is a pointer to one platform's settings: a struct that embeds [Platform]
+// with the tag `yaml:",inline"`. A field tagged `env:"NAME"` is required, and
+// defaults to that variable. Load fills the struct in.
+type Section interface {
+	Name() chat.Platform
+	Common() *Platform
+}
+
+// Platform holds the settings that every platform takes.
+type Platform struct {
+	// Enabled is set if the file has the section, or the environment its credentials.
+	Enabled bool `yaml:"-"`
+
+	Admins []chat.UserID `yaml:"admins"`
+	Users  []chat.UserID `yaml:"users"`
+	// APIURL replaces the platform's address. It has no trailing slash.
+	APIURL string `yaml:"api_url"`
+	// Proxy replaces the proxy of the environment.
+	Proxy string `yaml:"proxy"`
+	// Pacing is on by default. Without it a 429 is still obeyed.
+	Pacing bool `yaml:"pacing"`
+}
+
+// Common implements [Section].
+func (p *Platform) Common() *Platform { return p }
+
+// A Secret is a credential. Load trims it and adds it to [Config.Secrets].
+type Secret string

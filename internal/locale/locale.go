@@ -1,0 +1,113 @@
+// Package locale is the catalogue of acpbot's own texts, in English and Simplified Chinese.
+//
+// A text is Markdown with fmt verbs. Arguments can never become markup: %s shows
+// one as plain text, and %q as code.
+package locale
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/acpbot/acpbot/internal/markdown"
+)
+
+// Language is a language that the catalogue has.
+type Language string
+
+// The languages.
+const (
+	English Language = "en"
+	Chinese Language = "zh-CN"
+)
+
+// Choose returns the language for the first of the tags that says anything: a
+// setting, a platform's hint, and last the host's locale.
+func Choose(tags ...string) Language {
+	for _, tag := range append(tags, os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG")) {
+		switch {
+		case tag == "" || tag == "auto":
+		case strings.HasPrefix(strings.ToLower(tag), "zh"):
+			return Chinese
+		default:
+			return English
+		}
+	}
+	return English
+}
+
+// A Phrase is a text with its arguments, not yet in any language. It is also an
+// error, so that a failure can be told in the reader's language.
+type Phrase struct {
+	english, chinese string
+	args             []any
+}
+
+// New defines a text.
+func New(english, chinese string) Phrase {
+	return Phrase{english: english, chinese: chinese}
+}
+
+// With returns the text with arguments. Phrases among them follow its language.
+func (p Phrase) With(args ...any) Phrase {
+	p.args = args
+	return p
+}
+
+// Of returns the phrase that err is or wraps, or else its message as a phrase.
+func Of(err error) Phrase {
+	if p, ok := errors.AsType[Phrase](err); ok {
+		return p
+	}
+	return Verbatim.With(err.Error())
+}
+
+// Markdown returns the phrase for a chat message.
+func (p Phrase) Markdown(lang Language) string { return p.format(lang, true) }
+
+// Plain returns the phrase for a button, a toast or a terminal.
+func (p Phrase) Plain(lang Language) string { return p.format(lang, false) }
+
+func (p Phrase) Error() string { return p.Plain(English) }
+
+func (p Phrase) format(lang Language, markup bool) string {
+	text := p.english
+	if lang == Chinese {
+		text = p.chinese
+	}
+	if !markup {
+		text = strings.NewReplacer("**", "", "`", `"`).Replace(text)
+	}
+	args := make([]any, len(p.args))
+	for i, value := range p.args {
+		args[i] = argument{value, lang, markup}
+	}
+	return fmt.Sprintf(text, args...)
+}
+
+type argument struct {
+	value  any
+	lang   Language
+	markup bool
+}
+
+func (a argument) Format(w fmt.State, verb rune) {
+	text := fmt.Sprint(a.value)
+	err, isError := a.value.(error)
+	switch {
+	case verb == 'q' && a.markup:
+		text = markdown.Code(text)
+	case verb == 'q':
+		text = `"` + text + `"`
+	case isError:
+		text = Of(err).format(a.lang, a.markup)
+	case a.markup:
+		text = markdown.Escape(text)
+	}
+	_, _ = io.WriteString(w, text) // fmt's buffer takes everything
+}
+
+// Verbatim shows its one argument as it is.
+var Verbatim = New("%s", "%s")
