@@ -1,0 +1,181 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// maxFileSize bounds the configuration file and its .env.
+const maxFileSize = 256 << 10
+
+// Load reads and checks the configuration, and fills in sections.
+//
+// It reads path, else $ACPBOT_CONFIG, else the file in the user's configuration directory,
+// which alone may be absent. builtin names the agents that need no configuration. A section keeps the
+// values it has for keys that are not set, and if it is enabled, its Validate() error method, if any, is called.
+//
+// An error names the file, line, key and fix. It never quotes a secret.
+func Load(path string, builtin []string, sections ...Section) (*Config, error) {
+	l := &loader{
+		cfg:      defaults(),
+		builtin:  builtin,
+		sections: sections,
+		origins:  map[string]origin{},
+	}
+	// Without a home, only the settings that need one fail.
+	l.home, _ = os.UserHomeDir()
+	for _, s := range sections {
+		s.Common().Pacing = true
+	}
+	steps := []func() error{
+		func() error { return l.locate(path) },
+		l.readDotenv,
+		l.readFile,
+		l.checkSettings,
+		l.checkAgents,
+		l.checkSections,
+		l.resolveDirectories,
+		l.collectSecrets,
+	}
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return l.cfg, nil
+}
+
+func defaults() *Config {
+	return &Config{
+		Language:     "auto",
+		MaxSessions:  200,
+		MaxProcesses: 8,
+		IdleTimeout:  15 * time.Minute,
+		Progress:     ProgressCompact,
+		Permissions: Permissions{
+			Mode:       ApproveReads,
+			Approvers:  ApproversRequester,
+			Timeout:    8 * time.Hour,
+			Unattended: UnattendedDeny,
+		},
+		Context: Context{Exclude: []string{"**/.env*", "**/secrets/**", "**/*.pem", "**/*.key"}},
+	}
+}
+
+// A loader is one call of Load.
+type loader struct {
+	cfg      *Config
+	builtin  []string
+	sections []Section
+
+	home       string
+	defaultDir string
+	env        environment
+	// origins has an entry for each key in the file, such as "telegram.admins[0]".
+	origins map[string]origin
+	// credentials are the secrets that settings hold.
+	credentials []credential
+}
+
+// An origin says where in the file a setting is.
+type origin struct {
+	line int
+	// text is the value before variables were expanded.
+	text string
+}
+
+// errorf returns an error about the setting key.
+func (l *loader) errorf(key, format string, args ...any) error {
+	where := l.cfg.File
+	if o, ok := l.origins[key]; ok {
+		where = fmt.Sprintf("%s:%d", where, o.line)
+	}
+	err := fmt.Errorf(format, args...)
+	for _, prefix := range []string{key, where} {
+		if prefix != "" {
+			err = fmt.Errorf("%s: %w", prefix, err)
+		}
+	}
+	return err
+}
+
+// locate sets Dir, and File if there is one.
+func (l *loader) locate(path string) error {
+	if dir, err := os.UserConfigDir(); err == nil {
+		l.defaultDir = filepath.Join(dir, "acpbot")
+	}
+	named := cmp.Or(path, os.Getenv("ACPBOT_CONFIG"))
+	if named == "" && l.defaultDir == "" {
+		return errors.New("this user has no configuration directory; set HOME, or name a file with --config")
+	}
+	file, err := l.expandHome(cmp.Or(named, filepath.Join(l.defaultDir, "acpbot.yaml")))
+	if err == nil {
+		file, err = filepath.Abs(file)
+	}
+	if err != nil {
+		return fmt.Errorf("configuration file %s: %w", named, err)
+	}
+	l.cfg.Dir = filepath.Dir(file)
+
+	info, err := os.Lstat(file)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && named == "":
+		return nil
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("configuration file %s does not exist; create it, or correct --config or ACPBOT_CONFIG", file)
+	case err != nil:
+		return fmt.Errorf("configuration file: %w", err)
+	case info.IsDir():
+		return fmt.Errorf("%s is a directory; name the configuration file, such as %s", file, filepath.Join(file, "acpbot.yaml"))
+	case info.Mode()&fs.ModeSymlink != 0:
+		file = realPath(file)
+	}
+	l.cfg.File = file
+	return nil
+}
+
+func (l *loader) readFile() error {
+	if l.cfg.File == "" {
+		return nil
+	}
+	text, err := readText(l.cfg.File)
+	if err != nil {
+		return err
+	}
+	root, err := l.parse(text)
+	if err != nil || root == nil {
+		return err
+	}
+	fields := fieldsOf(reflect.ValueOf(l.cfg).Elem())
+	for _, s := range l.sections {
+		fields = append(fields, field{name: string(s.Name()), value: reflect.ValueOf(s).Elem()})
+	}
+	return newDecoder(l, root).fields("", root, fields)
+}
+
+// readText reads a file in UTF-8, or in the encoding that its byte order mark names.
+func readText(path string) (string, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxFileSize+1))
+	if err != nil {
+		return "", err
+	}
+	if len(text) > maxFileSize {
+		return "", fmt.Errorf("%s is larger than %d KiB; check that it is the right file", path, maxFileSize>>10)
+	}
+	return string(text), nil
+}

@@ -1,0 +1,122 @@
+// Package secret keeps credentials out of the text that leaves the bot.
+package secret
+
+import (
+	"cmp"
+	"io"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/acpbot/acpbot/internal/markdown"
+)
+
+// Placeholder stands where a secret was. It means nothing in any markup and needs no translation.
+const Placeholder = "•••••"
+
+// minPrefix is the shortest beginning of a secret that [Masker.MaskPartial] withholds.
+const minPrefix = 4
+
+// A Masker replaces known secrets in text. It is safe for concurrent use.
+type Masker struct {
+	spellings []string
+}
+
+// NewMasker returns a Masker for secrets, both as they are and as URLs, Markdown and logs escape them.
+func NewMasker(secrets []string) *Masker {
+	var spellings []string
+	for _, s := range secrets {
+		if s == "" {
+			continue
+		}
+		quoted := strconv.Quote(s)
+		spellings = append(spellings,
+			s,
+			url.QueryEscape(s),
+			url.PathEscape(s),
+			url.User(s).String(),
+			markdown.Escape(s),
+			markdown.Escape("x" + s)[1:], // Less is escaped in the middle of a line.
+			quoted[1:len(quoted)-1],
+		)
+	}
+	slices.Sort(spellings)
+	return &Masker{spellings: slices.Compact(spellings)}
+}
+
+// Mask returns text with every secret replaced. It allocates only if it finds one.
+func (m *Masker) Mask(text string) string {
+	return m.maskUpTo(text, len(text))
+}
+
+// MaskPartial is Mask for a text that is still growing: it also leaves off an ending
+// that may turn out to be the beginning of a secret.
+func (m *Masker) MaskPartial(text string) string {
+	end := len(text)
+	for _, s := range m.spellings {
+		for i := max(0, len(text)-len(s)+1); i <= len(text)-minPrefix && i < end; i++ {
+			if strings.HasPrefix(s, text[i:]) {
+				end = i
+			}
+		}
+	}
+	return m.maskUpTo(text, end)
+}
+
+// maskUpTo masks text[:end], including any secret that reaches past end.
+func (m *Masker) maskUpTo(text string, end int) string {
+	spans := m.find(text)
+	if len(spans) == 0 {
+		return text[:end]
+	}
+	var b strings.Builder
+	done := 0
+	for _, s := range spans {
+		if done <= s.start && s.start < end {
+			b.WriteString(text[done:s.start])
+			b.WriteString(Placeholder)
+		} else if s.start >= end {
+			break
+		}
+		done = max(done, s.end)
+	}
+	b.WriteString(text[min(done, end):end])
+	return b.String()
+}
+
+type span struct{ start, end int }
+
+// find returns every occurrence in order. They may overlap, which rules out a strings.Replacer.
+func (m *Masker) find(text string) []span {
+	var spans []span
+	for _, s := range m.spellings {
+		for from := 0; ; from++ {
+			i := strings.Index(text[from:], s)
+			if i < 0 {
+				break
+			}
+			from += i
+			spans = append(spans, span{from, from + len(s)})
+		}
+	}
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	return spans
+}
+
+// Writer returns a writer that masks what it passes to w. Each Write must hold a whole record, as slog's do.
+func (m *Masker) Writer(w io.Writer) io.Writer {
+	return writer{m, w}
+}
+
+type writer struct {
+	masker *Masker
+	to     io.Writer
+}
+
+func (w writer) Write(record []byte) (int, error) {
+	if _, err := io.WriteString(w.to, w.masker.Mask(string(record))); err != nil {
+		return 0, err
+	}
+	return len(record), nil
+}
