@@ -1,0 +1,97 @@
+version: "2"
+
+run:
+  build-tags: [e2e]
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - depguard
+    - errorlint
+    - gocritic
+    - misspell
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usetesting
+  settings:
+    depguard:
+      rules:
+        acp-sdk:
+          files: ["$all", "!**/acpclient/**", "!**/internal/demo/**"]
+          deny:
+            - {pkg: github.com/coder/acp-go-sdk, desc: only acpclient and the demo agent speak ACP}
+        telegram-sdk:
+          files: ["$all", "!**/adapters/telegram/**"]
+          deny:
+            - {pkg: github.com/go-telegram/bot, desc: a platform's SDK belongs to its adapter}
+        sql:
+          files: ["$all", "!$test", "!**/internal/store/**", "!**/migrations/**"]
+          deny:
+            - {pkg: database/sql, desc: all SQL lives in the store}
+        platforms:
+          files: ["$all", "!$test", "!**/adapters/**", "!**/cmd/**", "!**/internal/daemon/**", "!**/e2e/**"]
+          deny:
+            - {pkg: github.com/acpbot/acpbot/adapters, desc: the core knows no platform}
+            - {pkg: github.com/acpbot/acpbot/internal/daemon, desc: only the command line imports the daemon}
+        # Imports point one way: router, commands, session, host, acpclient, over the store and the leaves.
+        below-router:
+          files: ["**/commands/**", "!$test"]
+          deny:
+            - &router {pkg: github.com/acpbot/acpbot/internal/router, desc: imports point away from the router}
+        below-commands:
+          files: ["**/internal/session/**", "**/internal/present/**", "**/internal/outbox/**", "!$test"]
+          deny:
+            - *router
+            - &commands {pkg: github.com/acpbot/acpbot/commands, desc: imports point away from commands}
+        below-session:
+          files: ["**/internal/host/**", "**/internal/store/**", "!$test"]
+          deny:
+            - *router
+            - *commands
+            - &session {pkg: github.com/acpbot/acpbot/internal/session, desc: imports point away from sessions}
+        leaves:
+          files:
+            - "**/acpclient/**"
+            - "**/chat/**"
+            - "**/internal/config/**"
+            - "**/internal/locale/**"
+            - "**/internal/markdown/**"
+            - "**/internal/policy/**"
+            - "**/internal/secret/**"
+            - "!$test"
+          deny:
+            - *router
+            - *commands
+            - *session
+            - &host {pkg: github.com/acpbot/acpbot/internal/host, desc: this package is below the host}
+            - &store {pkg: github.com/acpbot/acpbot/internal/store, desc: this package keeps no state}
+        adapters:
+          files: ["**/adapters/**", "!$test"]
+          deny:
+            - *router
+            - *commands
+            - *session
+            - *host
+            - *store
+            - {pkg: github.com/acpbot/acpbot/acpclient, desc: an adapter knows nothing of ACP}
+    errcheck:
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    misspell:
+      ignore-rules: [cancelled, cancelling] # as ACP spells them
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+  exclusions:
+    rules:
+      - linters: [errcheck]
+        text: 'Error return value of `(.*\.)?Close` is not checked'
+
+formatters:
+  enable: [gofumpt, goimports]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
