@@ -113,6 +113,7 @@ type Option struct {
 	Category string   `json:"category,omitempty"`
 	Value    string   `json:"value"`
 	Choices  []Choice `json:"choices,omitempty"`
+	Boolean  bool     `json:"boolean,omitempty"`
 }
 
 // A Choice is one value of a mode or an option.

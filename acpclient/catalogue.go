@@ -1,0 +1,89 @@
+package acpclient
+
+// Catalogue returns the built-in harnesses in order of preference. The first five were
+// tested. Of the others little more than the launch command is known.
+func Catalogue() []Harness {
+	return []Harness{
+		{
+			Name:       "claude",
+			Command:    []string{"claude-agent-acp"},
+			AskingMode: "default",
+			Unasked:    UnaskedReads,
+			Shared:     true,
+			Install:    "npm install -g @agentclientprotocol/claude-agent-acp",
+			Login:      "claude auth login",
+			LoginEnv:   []string{"ANTHROPIC_*", "CLAUDE_*"},
+			LoginPaths: []string{".claude", ".claude.json"},
+		},
+		{
+			Name:       "codex",
+			Command:    []string{"codex-acp"},
+			Env:        []string{"INITIAL_AGENT_MODE=read-only"},
+			AskingMode: "read-only",
+			Unasked:    UnaskedSandboxed,
+			Shared:     true,
+			Install:    "npm install -g @agentclientprotocol/codex-acp",
+			Login:      "codex login",
+			LoginEnv:   []string{"OPENAI_*", "CODEX_*"},
+			LoginPaths: []string{".codex"},
+		},
+		{
+			Name:       "gemini",
+			Command:    []string{"gemini", "--acp"},
+			AskingMode: "default",
+			Unasked:    UnaskedReads,
+			Shared:     true,
+			Install:    "npm install -g @google/gemini-cli",
+			Login:      "gemini",
+			LoginEnv:   []string{"GEMINI_*", "GOOGLE_API_KEY", "GOOGLE_GEMINI_*", "GOOGLE_GENAI_*", "GOOGLE_VERTEX_*", "GOOGLE_CLOUD_PROJECT", "GOOGLE_CLOUD_LOCATION", "GOOGLE_APPLICATION_CREDENTIALS"},
+			LoginPaths: []string{".gemini"},
+		},
+		{
+			Name:       "qwen",
+			Command:    []string{"qwen", "--acp", "--approval-mode", "default"},
+			AskingMode: "default",
+			Unasked:    UnaskedReads,
+			Shared:     true,
+			Install:    "npm install -g @qwen-code/qwen-code",
+			Login:      "qwen",
+			LoginEnv:   []string{"QWEN_*", "DASHSCOPE_*", "OPENAI_*"},
+			LoginPaths: []string{".qwen"},
+		},
+		{
+			// Never shared: its grants and MCP servers reach across the sessions of a process.
+			Name:       "opencode",
+			Command:    []string{"opencode", "acp"},
+			Env:        []string{`OPENCODE_PERMISSION={"edit":"ask","bash":"ask"}`},
+			Unasked:    UnaskedReads,
+			Install:    "npm install -g opencode-ai",
+			Login:      "opencode auth login",
+			LoginEnv:   []string{"OPENCODE_*"},
+			LoginPaths: []string{".local/share/opencode", ".config/opencode"},
+		},
+
+		{Name: "cursor", Command: []string{"cursor-agent", "acp"}},
+		{Name: "copilot", Command: []string{"copilot", "--acp", "--stdio"}},
+		{Name: "droid", Command: []string{"droid", "exec", "--output-format", "acp"}},
+		{Name: "iflow", Command: []string{"iflow", "--experimental-acp"}},
+		{Name: "kilocode", Command: []string{"kilo", "acp"}, Install: "npm install -g @kilocode/cli"},
+		{Name: "kimi", Command: []string{"kimi", "acp"}},
+		{Name: "kiro", Command: []string{"kiro-cli-chat", "acp"}},
+		{Name: "pi", Command: []string{"pi-acp"}, Install: "npm install -g pi-acp"},
+		{Name: "openclaw", Command: []string{"openclaw", "acp"}},
+		{Name: "qoder", Command: []string{"qodercli", "--acp"}},
+		{Name: "trae", Command: []string{"traecli", "acp", "serve"}},
+		{Name: "junie", Command: []string{"junie", "--acp=true"}},
+		{Name: "devin", Command: []string{"devin", "acp"}},
+		{Name: "grok-build", Command: []string{"grok", "agent", "stdio"}},
+	}
+}
+
+// Lookup returns the built-in harness with that name.
+func Lookup(name string) (Harness, bool) {
+	for _, harness := range Catalogue() {
+		if harness.Name == name {
+			return harness, true
+		}
+	}
+	return Harness{}, false
+}

@@ -1,0 +1,118 @@
+package acpclient
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+
+	"github.com/coder/acp-go-sdk"
+)
+
+const (
+	readBuffer = 32 << 10
+	// maxStarts bounds the places in a line at which a message is looked for.
+	maxStarts = 4
+
+	methodCancelRequest = "$/cancel_request"
+)
+
+var errLineTooLong = errors.New("line too long")
+
+// read handles the harness's lines one by one, which keeps their order and lets the pipe push back.
+func (c *Conn) read(stdout io.Reader) {
+	defer close(c.done)
+	defer c.out.close()
+	lines := bufio.NewReaderSize(stdout, readBuffer)
+	for {
+		line, err := readLine(lines)
+		if errors.Is(err, errLineTooLong) {
+			c.mu.Lock()
+			c.err = &Failure{Cause: LineTooLong, Detail: fmt.Sprintf("a line was over %d MiB", MaxLine>>20)}
+			c.mu.Unlock()
+			return
+		}
+		if len(line) > 0 {
+			c.handle(line)
+		}
+		if err != nil {
+			return
+		}
+	}
+}
+
+// readLine returns the next line, valid until the next read. Unlike a bufio.Scanner,
+// it does not hold on to the memory of the longest line so far.
+func readLine(r *bufio.Reader) ([]byte, error) {
+	var long []byte
+	for {
+		part, err := r.ReadSlice('\n')
+		part = bytes.TrimSuffix(part, []byte{'\n'})
+		more := errors.Is(err, bufio.ErrBufferFull)
+		if long == nil && !more {
+			return part, err
+		}
+		if len(long)+len(part) > MaxLine {
+			return nil, errLineTooLong
+		}
+		long = append(long, part...)
+		if !more {
+			return long, err
+		}
+	}
+}
+
+func (c *Conn) handle(line []byte) {
+	defer c.survivePanic()
+	m := parse(line)
+	switch {
+	case m == nil:
+		c.log.Debug("skipped harness output that is not ACP", "bytes", len(line))
+	case m.Method == "":
+		c.settle(m)
+	case m.Method == acp.ClientMethodSessionRequestPermission && m.ID != nil:
+		c.asked(m)
+	case m.Method == acp.ClientMethodSessionUpdate:
+		if s := c.recipient(m, len(line)); s != nil {
+			s.receive(&m.Params.Update)
+		}
+	case m.Method == methodCancelRequest:
+		c.withdrawn(m.Params.RequestID)
+	case present(m.ID):
+		c.send(outgoing{ID: m.ID, Error: acp.NewMethodNotFound(m.Method)})
+	}
+}
+
+// parse returns the JSON-RPC message with which a line ends, or nil. Text that the
+// harness printed without a newline may come before it.
+func parse(line []byte) *message {
+	for range maxStarts {
+		start := bytes.IndexByte(line, '{')
+		if start < 0 {
+			break
+		}
+		var m message
+		err := json.Unmarshal(line[start:], &m)
+		if _, broken := errors.AsType[*json.SyntaxError](err); broken {
+			line = line[start+1:]
+			continue
+		}
+		if m.Version != jsonRPCVersion {
+			break // a JSON log line
+		}
+		m.malformed = err != nil
+		return &m
+	}
+	return nil
+}
+
+// survivePanic keeps one bad message from ending the bot. The panic's value may quote
+// that message, so only its type is logged.
+func (c *Conn) survivePanic() {
+	if value := recover(); value != nil {
+		c.log.Error("panic while handling a harness message", "type", fmt.Sprintf("%T", value), "stack", string(debug.Stack()))
+	}
+}

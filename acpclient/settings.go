@@ -1,0 +1,192 @@
+package acpclient
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/coder/acp-go-sdk"
+)
+
+const categoryMode = "mode"
+
+var booleanChoices = []Choice{{ID: "true", Name: "true"}, {ID: "false", Name: "false"}}
+
+// settings keeps a session's mode and its option of the category "mode" in step.
+// Its slices are replaced and never changed, so copies can be handed out.
+type settings struct {
+	Settings
+	// nativeModes is set if the harness has modes apart from its options.
+	nativeModes bool
+	// hearsay is set if Mode was read from the answer's text, which the model can also write.
+	hearsay bool
+}
+
+// Settings returns the session's current modes and options. They must not be modified.
+func (s *Session) Settings() Settings { return s.currentSettings().Settings }
+
+func (s *Session) currentSettings() settings {
+	s.conn.mu.Lock()
+	defer s.conn.mu.Unlock()
+	return s.settings
+}
+
+// SetMode puts the session in one of its modes, unless it is in that mode already.
+func (s *Session) SetMode(ctx context.Context, mode string) error {
+	st := s.currentSettings()
+	switch {
+	case st.Mode == mode && !st.hearsay:
+		return nil
+	case !hasChoice(st.Modes, mode):
+		return notOffered("mode", mode, st.Modes)
+	case st.nativeModes:
+		params := acp.SetSessionModeRequest{SessionId: s.wireID(), ModeId: acp.SessionModeId(mode)}
+		return s.conn.call(ctx, acp.AgentMethodSessionSetMode, params, func(r reply) *Failure {
+			if !r.failed {
+				s.change(func(st *settings) { st.setMode(mode) })
+			}
+			return r.failure()
+		})
+	}
+	if err := s.SetOption(ctx, st.Options[st.modeOption()].ID, mode); err != nil {
+		return err
+	}
+	if now := s.Settings().Mode; now != mode {
+		return &Failure{Cause: Refused, Detail: fmt.Sprintf("the harness stayed in the mode %q", now)}
+	}
+	return nil
+}
+
+// SetOption sets one of the session's options. The harness judges the value, since some
+// take more than they list.
+func (s *Session) SetOption(ctx context.Context, id, value string) error {
+	options := s.Settings().Options
+	i := slices.IndexFunc(options, func(o Option) bool { return o.ID == id })
+	if i < 0 {
+		offered := make([]Choice, len(options))
+		for i, option := range options {
+			offered[i].ID = option.ID
+		}
+		return notOffered("option", id, offered)
+	}
+	var params acp.SetSessionConfigOptionRequest
+	if options[i].Boolean {
+		on, err := strconv.ParseBool(value)
+		if err != nil {
+			return notOffered("value", value, booleanChoices)
+		}
+		params.Boolean = &acp.SetSessionConfigOptionBoolean{
+			SessionId: s.wireID(), ConfigId: acp.SessionConfigId(id), Type: "boolean", Value: on,
+		}
+	} else {
+		params.ValueId = &acp.SetSessionConfigOptionValueId{
+			SessionId: s.wireID(), ConfigId: acp.SessionConfigId(id), Value: acp.SessionConfigValueId(value),
+		}
+	}
+	return s.conn.call(ctx, acp.AgentMethodSessionSetConfigOption, params, func(r reply) *Failure {
+		var state sessionState
+		failure := r.decode(&state)
+		if failure == nil {
+			s.change(func(st *settings) { st.setState(state) })
+		}
+		return failure
+	})
+}
+
+func notOffered(what, name string, offered []Choice) *Failure {
+	detail := fmt.Sprintf("the harness has no %s %q", what, name)
+	separator := "; it offers "
+	for _, choice := range offered {
+		detail += separator + choice.ID
+		separator = ", "
+	}
+	return &Failure{Cause: Refused, Detail: head(detail, maxDetail)}
+}
+
+// change edits the settings, and tells the sink of any difference once the session is open.
+func (s *Session) change(edit func(*settings)) {
+	s.conn.mu.Lock()
+	before := s.settings.Settings
+	edit(&s.settings)
+	after, open := s.settings.Settings, s.open
+	s.conn.mu.Unlock()
+	if open && !reflect.DeepEqual(before, after) {
+		s.deliver(after)
+	}
+}
+
+// modeAnnounced takes note of a chunk that is Gemini's way to report a change of mode.
+func (s *Session) modeAnnounced(text string) bool {
+	mode, ok := strings.CutPrefix(text, "[MODE_UPDATE] ")
+	if !ok || !strings.Contains(s.conn.offered().Name, "gemini") || !hasChoice(s.Settings().Modes, mode) {
+		return false
+	}
+	s.change(func(st *settings) {
+		if mode != st.Mode {
+			st.setMode(mode)
+			st.hearsay = true
+		}
+	})
+	return true
+}
+
+func (st *settings) setState(state sessionState) {
+	st.setOptions(state.ConfigOptions)
+	if state.Modes != nil && len(state.Modes.Available) > 0 {
+		st.nativeModes, st.Modes = true, state.Modes.Available
+		st.setMode(state.Modes.Current)
+	}
+}
+
+func (st *settings) setMode(mode string) {
+	st.Mode, st.hearsay = mode, false
+	if i := st.modeOption(); i >= 0 && hasChoice(st.Options[i].Choices, mode) {
+		st.Options = slices.Clone(st.Options)
+		st.Options[i].Value = mode
+	}
+}
+
+func (st *settings) setOptions(options []wireOption) {
+	if options == nil {
+		return
+	}
+	st.Options = make([]Option, len(options))
+	for i, o := range options {
+		st.Options[i] = Option{ID: o.ID, Name: o.Name, Category: o.Category, Value: readable(o.Value), Choices: flatten(o.Choices)}
+		if o.Type == "boolean" {
+			st.Options[i].Boolean, st.Options[i].Choices = true, booleanChoices
+		}
+	}
+	switch i := st.modeOption(); {
+	case i >= 0 && !st.nativeModes:
+		st.Mode, st.Modes = st.Options[i].Value, st.Options[i].Choices
+	case i >= 0 && hasChoice(st.Modes, st.Options[i].Value):
+		st.Mode = st.Options[i].Value
+	case !st.nativeModes:
+		st.Mode, st.Modes = "", nil
+	}
+}
+
+// modeOption returns the index of the option that holds the mode, or -1.
+func (st *settings) modeOption() int {
+	return slices.IndexFunc(st.Options, func(o Option) bool { return o.Category == categoryMode })
+}
+
+func flatten(choices []wireChoice) []Choice {
+	var flat []Choice
+	for _, choice := range choices {
+		if choice.Group != nil {
+			flat = append(flat, flatten(choice.Group)...)
+		} else {
+			flat = append(flat, Choice{ID: choice.Value, Name: choice.Name})
+		}
+	}
+	return flat
+}
+
+func hasChoice(choices []Choice, id string) bool {
+	return slices.ContainsFunc(choices, func(c Choice) bool { return c.ID == id })
+}
