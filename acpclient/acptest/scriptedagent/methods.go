@@ -1,0 +1,128 @@
+package main
+
+import "strings"
+
+func handle(m *message) {
+	switch m.Method {
+	case "initialize":
+		m.reply(handshake())
+		return
+	case "session/new", "session/load", "session/resume", "session/prompt":
+		if *signedOut != "" && !exists(*signedOut) {
+			m.refuse(codeAuthRequired, "Authentication required", nil)
+			return
+		}
+	}
+	switch {
+	case !offered(m.Method):
+		m.refuse(codeMethodNotFound, "Method not found", nil)
+	case m.Method == "session/new":
+		create(m)
+	case m.Method == "session/load" || m.Method == "session/resume":
+		restore(m)
+	default:
+		if s, ok := sessions.Load(m.Params.SessionID); ok {
+			s.(*session).handle(m)
+		} else {
+			m.refuse(codeNotFound, "Resource not found", nil)
+		}
+	}
+}
+
+func offered(method string) bool {
+	switch method {
+	case "session/load":
+		return !*noLoad
+	case "session/resume":
+		return !*noLoad && !*loadOnly && !*replayLate
+	case "session/close":
+		return !*noClose
+	case "session/new", "session/prompt", "session/cancel", "session/set_mode", "session/set_config_option":
+		return true
+	default:
+		return false
+	}
+}
+
+func handshake() object {
+	capabilities := object{}
+	for _, capability := range []string{"resume", "close"} {
+		if offered("session/" + capability) {
+			capabilities[capability] = object{}
+		}
+	}
+	methods := []object{}
+	if *authMethods || *signedOut != "" {
+		methods = append(methods, object{"id": "browser", "name": "Sign in with a browser"})
+	}
+	return object{
+		"protocolVersion":   *protocol,
+		"agentInfo":         object{"name": *name, "version": "1.0.0"},
+		"agentCapabilities": object{"loadSession": offered("session/load"), "sessionCapabilities": capabilities},
+		"authMethods":       methods,
+	}
+}
+
+func create(m *message) {
+	s := newSession(newID(), m.Params.Cwd)
+	if err := s.create(); err != nil {
+		m.refuse(codeInternal, err.Error(), nil)
+		return
+	}
+	sessions.Store(s.id, s)
+	m.reply(s.state())
+	s.update("available_commands_update", object{
+		"availableCommands": []object{{"name": "compact", "description": "Shorten the context"}},
+	})
+}
+
+func restore(m *message) {
+	s := newSession(m.Params.SessionID, m.Params.Cwd)
+	prompts, err := s.prompts()
+	switch {
+	case *unknownSession == codeInternal:
+		m.refuse(codeInternal, "Internal error", object{"details": "Session not found: " + s.id})
+		return
+	case *unknownSession != 0 || err != nil:
+		m.refuse(codeNotFound, "Resource not found", nil)
+		return
+	}
+	sessions.Store(s.id, s)
+	if *replayLate {
+		m.reply(s.state())
+	}
+	if m.Method == "session/load" {
+		for _, prompt := range prompts {
+			s.update("user_message_chunk", object{"content": textBlock(prompt)})
+			s.update("agent_message_chunk", object{"content": textBlock("replayed: " + prompt)})
+		}
+	}
+	if !*replayLate {
+		m.reply(s.state())
+	}
+}
+
+func (s *session) handle(m *message) {
+	switch m.Method {
+	case "session/prompt":
+		var texts []string
+		for _, block := range m.Params.Prompt {
+			texts = append(texts, block.Text)
+		}
+		go s.begin(m).play(strings.Join(texts, "\n"))
+	case "session/cancel":
+		s.cancel()
+	case "session/close":
+		s.cancel()
+		sessions.Delete(s.id)
+		m.reply(object{})
+	case "session/set_mode":
+		if s.set(m, "mode", m.Params.ModeID) {
+			m.reply(object{})
+		}
+	case "session/set_config_option":
+		if s.set(m, m.Params.ConfigID, m.Params.Value) {
+			m.reply(object{"configOptions": s.options()})
+		}
+	}
+}

@@ -1,0 +1,144 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// sessions holds the open sessions, by ID.
+var sessions sync.Map
+
+// choices holds the values of each option.
+var choices = map[string][]any{
+	"mode":  {"default", "plan", "auto"},
+	"model": {"small", "large"},
+	"fast":  {false, true},
+}
+
+type session struct {
+	id, dir string
+
+	mu         sync.Mutex
+	values     map[string]any
+	cancelTurn context.CancelFunc
+}
+
+func newID() string { return strings.ToLower(rand.Text()) }
+
+func newSession(id, dir string) *session {
+	return &session{
+		id: id, dir: dir,
+		values:     map[string]any{"mode": *startMode, "model": "small", "fast": false},
+		cancelTurn: func() {},
+	}
+}
+
+func (s *session) update(kind string, fields object) {
+	fields["sessionUpdate"] = kind
+	notify("session/update", object{"sessionId": s.id, "update": fields})
+}
+
+func textBlock(text string) object { return object{"type": "text", "text": text} }
+
+func (s *session) cancel() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.cancelTurn()
+}
+
+func (s *session) value(option string) any {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.values[option]
+}
+
+func (s *session) store(option string, value any) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.values[option] = value
+}
+
+// set changes an option, or else refuses the request.
+func (s *session) set(m *message, option string, value any) bool {
+	switch {
+	case option == "mode" && *refuseMode:
+		m.refuse(codeInternal, "Internal error", object{"details": "the mode cannot be changed here"})
+	case !slices.Contains(choices[option], value):
+		m.refuse(codeInvalidParams, fmt.Sprintf("%v is not a value of %s", value, option), nil)
+	default:
+		s.store(option, value)
+		return true
+	}
+	return false
+}
+
+func (s *session) state() object {
+	return object{
+		"sessionId":     s.id,
+		"modes":         object{"currentModeId": s.value("mode"), "availableModes": menu("mode", "id")},
+		"configOptions": s.options(),
+	}
+}
+
+func (s *session) options() []object {
+	var options []object
+	for _, id := range []string{"mode", "model"} {
+		options = append(options, object{
+			"id": id, "name": id, "category": id, "type": "select", "currentValue": s.value(id), "options": menu(id, "value"),
+		})
+	}
+	return append(options, object{"id": "fast", "name": "fast", "type": "boolean", "currentValue": s.value("fast")})
+}
+
+func menu(option, key string) []object {
+	var entries []object
+	for _, choice := range choices[option] {
+		entries = append(entries, object{key: choice, "name": choice})
+	}
+	return entries
+}
+
+// file holds the session's prompts, one quoted prompt to a line.
+func (s *session) file() string {
+	return filepath.Join(os.Getenv("HOME"), ".scriptedagent", filepath.Base(s.id))
+}
+
+func (s *session) create() error {
+	if err := os.MkdirAll(filepath.Dir(s.file()), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(s.file(), nil, 0o600)
+}
+
+func (s *session) record(prompt string) error {
+	file, err := os.OpenFile(s.file(), os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(file, "%q\n", prompt)
+	return errors.Join(err, file.Close())
+}
+
+func (s *session) prompts() ([]string, error) {
+	text, err := os.ReadFile(s.file())
+	if err != nil {
+		return nil, err
+	}
+	var prompts []string
+	for line := range strings.Lines(string(text)) {
+		prompt, err := strconv.Unquote(strings.TrimSpace(line))
+		if err != nil {
+			return nil, err
+		}
+		prompts = append(prompts, prompt)
+	}
+	return prompts, nil
+}
