@@ -1,0 +1,163 @@
+package rig
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/acpbot/acpbot/adapters/adaptertest"
+	"github.com/acpbot/acpbot/chat"
+)
+
+// A Bot is one installation of acpbot, with its platform. It outlives restarts.
+type Bot struct {
+	Sim adaptertest.Simulator
+	// Home is the scratch HOME. Workspace, which is ~/work, is the bot's working directory too.
+	Home, Workspace     string
+	ConfigFile, DataDir string
+	// TraceFile is written only with the option [Traced].
+	TraceFile string
+
+	tb  testing.TB
+	env []string
+	// ctx ends if the daemon dies unasked, so that waits fail at once.
+	ctx      context.Context
+	died     context.CancelCauseFunc
+	daemon   *daemon
+	output   buffer
+	barriers sync.Map // the chat.MessageRef of each reply to Sync
+}
+
+// Start sets a bot up and starts it.
+func Start(tb testing.TB, options ...Option) *Bot {
+	tb.Helper()
+	b := New(tb, options...)
+	b.Start()
+	return b
+}
+
+// New sets a bot up without starting it.
+func New(tb testing.TB, options ...Option) *Bot {
+	tb.Helper()
+	var s setup
+	for _, option := range options {
+		option(&s)
+	}
+	if s.sim == nil {
+		simulate, ok := simulators[*platform]
+		if !ok {
+			tb.Fatalf("-platform: there is no simulator of %q", *platform)
+		}
+		s.sim = simulate(tb)
+	}
+	root := scratchDir(tb)
+	home := filepath.Join(root, "home")
+	b := &Bot{
+		Sim:        s.sim,
+		Home:       home,
+		Workspace:  filepath.Join(home, "work"),
+		ConfigFile: filepath.Join(root, "config", "acpbot.yaml"),
+		DataDir:    filepath.Join(root, "data"),
+		TraceFile:  filepath.Join(root, "trace"),
+		tb:         tb,
+		env:        append([]string{"HOME=" + home, "PATH=" + filepath.Join(home, "bin")}, s.env...),
+	}
+	// Not the test's context: that one ends before the clean-up.
+	b.ctx, b.died = context.WithCancelCause(context.Background())
+	check(tb, os.MkdirAll(b.Workspace, 0o700))
+	b.WriteFile(b.ConfigFile, string(s.configuration(tb, b)))
+	tb.Cleanup(b.review)
+	tb.Cleanup(func() {
+		if b.daemon != nil {
+			b.Stop()
+		}
+	})
+	return b
+}
+
+// scratchDir returns a path that is free of links, and short enough to hold a socket.
+func scratchDir(tb testing.TB) string {
+	tb.Helper()
+	dir, err := os.MkdirTemp("", "acpbot-") //nolint:usetesting // TempDir holds the test's name
+	check(tb, err)
+	tb.Cleanup(func() { check(tb, os.RemoveAll(dir)) })
+	resolved, err := filepath.EvalSymlinks(dir)
+	check(tb, err)
+	return resolved
+}
+
+// review makes the checks that hold for every story.
+func (b *Bot) review() {
+	for _, violation := range b.Sim.Observed().TakeViolations() {
+		b.tb.Errorf("the bot broke a rule of %s: %s", b.Sim.Platform(), violation)
+	}
+	b.wantNoSecrets(b.Output())
+	if b.tb.Failed() {
+		const tail = 16 << 10
+		output := b.Output()
+		b.tb.Logf("what the platform saw:\n%s\nthe bot's output:\n%s", b.Sim.Observed().Dump(), output[max(0, len(output)-tail):])
+	}
+}
+
+func (b *Bot) wantNoSecrets(output string) {
+	b.tb.Helper()
+	for _, secret := range b.Sim.Secrets() {
+		if strings.Contains(output, secret) {
+			b.tb.Errorf("the bot printed its credential %q", secret)
+		}
+	}
+}
+
+// ID returns a person's ID on the platform.
+func (b *Bot) ID(p Person) chat.UserID { return b.Sim.UserID(p) }
+
+// Inject makes the platform fail, and returns a function that ends the fault.
+func (b *Bot) Inject(f adaptertest.Fault) (lift func()) { return b.Sim.Observed().Inject(f) }
+
+// WaitStored waits until the bot has acknowledged all that people did, which promises that it is on disk.
+func (b *Bot) WaitStored() {
+	b.tb.Helper()
+	b.Sim.Observed().WaitAcknowledged(b.tb)
+}
+
+// Path returns the absolute form of a path that may be relative to the workspace.
+func (b *Bot) Path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(b.Workspace, name)
+}
+
+// WriteFile writes the file at [Bot.Path], making its directories.
+func (b *Bot) WriteFile(name, text string) {
+	b.tb.Helper()
+	check(b.tb, os.MkdirAll(filepath.Dir(b.Path(name)), 0o700))
+	check(b.tb, os.WriteFile(b.Path(name), []byte(text), 0o600))
+}
+
+// ReadFile returns the text of the file at [Bot.Path].
+func (b *Bot) ReadFile(name string) string {
+	b.tb.Helper()
+	data, err := os.ReadFile(b.Path(name))
+	check(b.tb, err)
+	return string(data)
+}
+
+// WantFile checks what the file at [Bot.Path] holds now.
+func (b *Bot) WantFile(name, want string) {
+	b.tb.Helper()
+	if got := b.ReadFile(name); got != want {
+		b.tb.Fatalf("%s holds %q, want %q", name, got, want)
+	}
+}
+
+// WantNoFile checks that nothing is at [Bot.Path] now.
+func (b *Bot) WantNoFile(name string) {
+	b.tb.Helper()
+	if _, err := os.Lstat(b.Path(name)); !os.IsNotExist(err) {
+		b.tb.Fatalf("%s exists, or cannot be checked (error: %v)", name, err)
+	}
+}

@@ -1,0 +1,167 @@
+package rig
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/acpbot/acpbot/adapters/adaptertest"
+)
+
+const runningLine = "acpbot is running"
+
+// A daemon is one run of the bot.
+type daemon struct {
+	cmd    *exec.Cmd
+	ending atomic.Bool
+	ended  chan struct{}
+}
+
+// A buffer can be read while a process writes to it.
+type buffer struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (b *buffer) Write(p []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.text.Write(p)
+}
+
+func (b *buffer) String() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.text.String()
+}
+
+func (b *Bot) command(ctx context.Context, program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, program, slices.Concat(args, []string{"--config", b.ConfigFile})...)
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = b.Workspace, b.env, endWithParent()
+	cmd.WaitDelay = time.Second // An orphan may hold the output open.
+	return cmd
+}
+
+// Start starts the daemon, and waits until it says that it is running.
+func (b *Bot) Start() {
+	b.tb.Helper()
+	if b.daemon != nil {
+		b.tb.Fatal("the bot is already running")
+	}
+	var stdout buffer
+	d := &daemon{cmd: b.command(context.Background(), Binary(b.tb), "run"), ended: make(chan struct{})}
+	d.cmd.Stdout, d.cmd.Stderr = io.MultiWriter(&b.output, &stdout), &b.output
+	check(b.tb, d.cmd.Start())
+	b.daemon = d
+	go func() {
+		defer close(d.ended)
+		if _ = d.cmd.Wait(); !d.ending.Load() { // The state says more than the error.
+			b.died(fmt.Errorf("the bot ended by itself: %s", d.cmd.ProcessState))
+		}
+	}()
+	b.poll("the bot to start", func() bool { return strings.Contains(stdout.String(), runningLine) })
+}
+
+// poll is [Eventually] that gives up if the bot dies.
+func (b *Bot) poll(what string, done func() bool) {
+	b.tb.Helper()
+	Eventually(b.tb, what, func() bool {
+		b.tb.Helper()
+		if err := context.Cause(b.ctx); err != nil {
+			b.tb.Fatalf("waiting for %s: %v", what, err)
+		}
+		return done()
+	})
+}
+
+// Kill ends the daemon with SIGKILL.
+func (b *Bot) Kill() {
+	b.tb.Helper()
+	b.end(syscall.SIGKILL)
+}
+
+// Stop ends the daemon with SIGTERM, and checks that it exits with success.
+func (b *Bot) Stop() {
+	b.tb.Helper()
+	if state := b.end(syscall.SIGTERM); !state.Success() {
+		b.tb.Fatalf("the bot did not shut down cleanly: %s", state)
+	}
+}
+
+// Restart starts the daemon again. If it is running, it is first stopped as by [Bot.Stop].
+func (b *Bot) Restart() {
+	b.tb.Helper()
+	if b.daemon != nil {
+		b.Stop()
+	}
+	b.Start()
+}
+
+func (b *Bot) running() *daemon {
+	b.tb.Helper()
+	if b.daemon == nil {
+		b.tb.Fatal("the bot is not running")
+	}
+	return b.daemon
+}
+
+func (b *Bot) end(signal syscall.Signal) *os.ProcessState {
+	b.tb.Helper()
+	d := b.running()
+	b.daemon = nil
+	d.ending.Store(true)
+	// A signal fails only if the process has ended, which is reported below.
+	_ = d.cmd.Process.Signal(signal)
+	// SIGQUIT makes a Go program show where it hangs.
+	hung := time.AfterFunc(adaptertest.Patience, func() { _ = d.cmd.Process.Signal(syscall.SIGQUIT) })
+	defer hung.Stop()
+	<-d.ended
+	check(b.tb, context.Cause(b.ctx))
+	return d.cmd.ProcessState
+}
+
+// Output returns all that the daemon has written to stdout and stderr, over all its runs.
+func (b *Bot) Output() string { return b.output.String() }
+
+// WantOutput waits until [Bot.Output] matches a regular expression, and returns the last match with its groups.
+func (b *Bot) WantOutput(pattern string) []string {
+	b.tb.Helper()
+	re := regexp.MustCompile(pattern)
+	var matches [][]string
+	b.poll("output that matches "+pattern, func() bool {
+		matches = re.FindAllStringSubmatch(b.Output(), -1)
+		return matches != nil
+	})
+	return matches[len(matches)-1]
+}
+
+// A Result is the outcome of [Bot.Run].
+type Result struct {
+	Stdout, Stderr string
+	Code           int
+}
+
+// Run runs a subcommand to its end, with the bot's environment and --config.
+func (b *Bot) Run(args ...string) Result {
+	b.tb.Helper()
+	program := Binary(b.tb)
+	ctx, cancel := context.WithTimeout(b.tb.Context(), 2*adaptertest.Patience)
+	defer cancel()
+	var stdout, stderr strings.Builder
+	cmd := b.command(ctx, program, args...)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if err := cmd.Run(); cmd.ProcessState == nil || !cmd.ProcessState.Exited() {
+		b.tb.Fatalf("acpbot %s: %v\n%s%s", strings.Join(args, " "), err, &stdout, &stderr)
+	}
+	b.wantNoSecrets(stdout.String() + stderr.String())
+	return Result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+}

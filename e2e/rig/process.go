@@ -1,0 +1,108 @@
+package rig
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A Process is a process as /proc showed it at one moment. Elsewhere than on Linux, asking for one skips the test.
+type Process struct {
+	PID, Parent int
+	Args        []string
+	// CPU is its own user and system time, in steps of 10 ms.
+	CPU time.Duration
+	// Memory is its resident size in bytes, and PeakMemory the highest that this has been.
+	Memory, PeakMemory int64
+
+	started int64 // tells it from a later process with the same PID
+}
+
+// Process returns the daemon itself.
+func (b *Bot) Process() Process {
+	b.tb.Helper()
+	if runtime.GOOS != "linux" {
+		b.tb.Skip("processes are read from /proc")
+	}
+	p, ok := readProcess(b.running().cmd.Process.Pid)
+	if !ok {
+		b.tb.Fatal("the bot has ended")
+	}
+	return p
+}
+
+// Descendants returns the processes below the daemon, parents first.
+func (b *Bot) Descendants() []Process {
+	b.tb.Helper()
+	tree := []Process{b.Process()}
+	entries, err := os.ReadDir("/proc")
+	check(b.tb, err)
+	children := map[int][]Process{}
+	for _, entry := range entries {
+		pid, _ := strconv.Atoi(entry.Name()) // No process has the ID zero.
+		if p, ok := readProcess(pid); ok {
+			children[p.Parent] = append(children[p.Parent], p)
+		}
+	}
+	for i := 0; i < len(tree); i++ {
+		tree = append(tree, children[tree[i].PID]...)
+	}
+	return tree[1:]
+}
+
+// WantGone waits until each of the processes has ended.
+func (b *Bot) WantGone(processes []Process) {
+	b.tb.Helper()
+	if len(processes) == 0 {
+		b.tb.Fatal("there is no process to wait for")
+	}
+	for _, p := range processes {
+		Eventually(b.tb, fmt.Sprintf("the end of process %d %q", p.PID, p.Args), func() bool { return !p.Alive() })
+	}
+}
+
+// Alive reports whether p still runs.
+func (p Process) Alive() bool {
+	now, ok := readProcess(p.PID)
+	return ok && now.started == p.started
+}
+
+// readProcess reports false for a process that has ended, even if it has yet to be reaped.
+func readProcess(pid int) (Process, bool) {
+	read := func(name string) string {
+		data, _ := os.ReadFile(fmt.Sprintf("/proc/%d/%s", pid, name)) // empty if it has ended
+		return string(data)
+	}
+	stat := read("stat")
+	fields := strings.Fields(stat[strings.LastIndexByte(stat, ')')+1:])
+	if len(fields) == 0 || fields[0] == "Z" {
+		return Process{}, false
+	}
+	// Fields go by their numbers in proc_pid_stat(5), where the first after the name is 3.
+	field := func(n int) int64 { return number(fields[n-3]) }
+	status := strings.Fields(read("status"))
+	size := func(key string) int64 {
+		if i := slices.Index(status, key); i >= 0 {
+			return number(status[i+1]) << 10
+		}
+		return 0
+	}
+	return Process{
+		PID:        pid,
+		Parent:     int(field(4)),
+		Args:       strings.Split(strings.TrimRight(read("cmdline"), "\x00"), "\x00"),
+		CPU:        time.Duration(field(14)+field(15)) * 10 * time.Millisecond,
+		Memory:     size("VmRSS:"),
+		PeakMemory: size("VmHWM:"),
+		started:    field(22),
+	}, true
+}
+
+func number(text string) int64 {
+	n, _ := strconv.ParseInt(text, 10, 64) // The kernel writes only numbers here.
+	return n
+}
