@@ -1,0 +1,89 @@
+package modeltest
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// A Recipe points a harness at the server, and keeps it from calling anywhere else.
+// It leaves the harness in its own default mode: making it ask is the client's job.
+// In its values, {URL} stands for the server's address.
+type Recipe struct {
+	// Harness is the name in acpclient's catalogue.
+	Harness string
+	// Files maps paths in the home directory to their contents.
+	Files map[string]string
+	Env   map[string]string
+}
+
+// The recipes.
+var (
+	Claude = Recipe{
+		Harness: "claude",
+		Env: map[string]string{
+			"ANTHROPIC_BASE_URL": "{URL}",
+			"ANTHROPIC_API_KEY":  apiKey,
+			"NO_BROWSER":         "1",
+
+			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+			"DISABLE_AUTOUPDATER":                      "1",
+			"DISABLE_TELEMETRY":                        "1",
+		},
+	}
+
+	Codex = Recipe{
+		Harness: "codex",
+		// Codex picks its tools by the name of the model.
+		Files: map[string]string{".codex/config.toml": `
+model = "gpt-5.5"
+model_provider = "scripted"
+check_for_update_on_startup = false
+analytics.enabled = false
+features.plugins = false
+
+[model_providers.scripted]
+name = "scripted"
+base_url = "{URL}/v1"
+wire_api = "responses"
+env_key = "OPENAI_API_KEY"
+`},
+		Env: map[string]string{"OPENAI_API_KEY": apiKey, "NO_BROWSER": "1"},
+	}
+
+	Gemini = Recipe{
+		Harness: "gemini",
+		Files: map[string]string{".gemini/settings.json": `{
+	"security": {"auth": {"selectedType": "gemini-api-key"}},
+	"general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
+	"privacy": {"usageStatisticsEnabled": false},
+	"telemetry": {"enabled": false}
+}`},
+		Env: map[string]string{
+			"GOOGLE_GEMINI_BASE_URL": "{URL}",
+			"GEMINI_API_KEY":         apiKey,
+			"GEMINI_MODEL":           "gemini-2.5-pro",
+			"NO_BROWSER":             "1",
+		},
+	}
+)
+
+// Install writes the recipe's files into home, and returns the variables that the harness needs.
+func (s *Server) Install(r Recipe, home string) map[string]string {
+	s.t.Helper()
+	expand := strings.NewReplacer("{URL}", s.URL).Replace
+	for name, text := range r.Files {
+		path := filepath.Join(home, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			s.t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(expand(text)), 0o600); err != nil {
+			s.t.Fatal(err)
+		}
+	}
+	env := map[string]string{}
+	for name, value := range r.Env {
+		env[name] = expand(value)
+	}
+	return env
+}
