@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,13 +12,17 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
+// unmatchable finds the patterns that no clean, relative path of a file can match.
+var unmatchable = regexp.MustCompile(`^(~|\.\.?)?/|/$`)
+
 func (l *loader) checkSettings() error {
 	c := l.cfg
 	c.Language = strings.ReplaceAll(c.Language, "_", "-")
 	for i, pattern := range c.Context.Exclude {
-		if key := itemKey("context.exclude", i); pattern == "" || !doublestar.ValidatePattern(pattern) {
+		switch key := itemKey("context.exclude", i); {
+		case pattern == "" || !doublestar.ValidatePattern(pattern):
 			return l.errorf(key, `not a valid pattern; close every [ and {, as in "**/*.{pem,key}"`)
-		} else if strings.HasPrefix(pattern, "/") || strings.HasPrefix(pattern, "~/") || strings.HasPrefix(pattern, "./") || strings.HasSuffix(pattern, "/") {
+		case unmatchable.MatchString(pattern):
 			return l.errorf(key, `this would match no file; write it from the session's directory, as in "secrets/**" or "**/*.pem"`)
 		}
 	}
@@ -57,6 +62,9 @@ func (l *loader) checkAgents() error {
 	names := slices.Clone(l.builtin)
 	for _, name := range slices.Sorted(maps.Keys(l.cfg.Agents)) {
 		agent := l.cfg.Agents[name]
+		if i := slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) }); i >= 0 && names[i] != name {
+			return l.errorf(childKey("agents", name), "only capitals tell this from %q; use that spelling or another name", names[i])
+		}
 		if err := l.checkAgent(name, &agent); err != nil {
 			return err
 		}
@@ -90,8 +98,8 @@ func (l *loader) checkAgent(name string, a *Agent) error {
 		if !variableName.MatchString(variable) {
 			return l.errorf(childKey(key+".env", variable), "not a variable's name; use letters, digits and _")
 		}
-		if looksSecret(variable, a.Env[variable]) {
-			l.credentials = append(l.credentials, credential{childKey(key+".env", variable), a.Env[variable]})
+		if err := l.noteVariable(childKey(key+".env", variable), variable, a.Env[variable]); err != nil {
+			return err
 		}
 	}
 	for i := range a.Expose {

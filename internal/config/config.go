@@ -13,7 +13,7 @@ type Config struct {
 	File string `yaml:"-"`
 	// Dir is the directory that holds, or would hold, that file and its .env.
 	Dir string `yaml:"-"`
-	// DirHidden is set if Dir can be hidden from harnesses whole. Otherwise only File is.
+	// DirHidden is set if Dir can be hidden from harnesses whole. File is hidden either way, since it may be a link's target elsewhere.
 	DirHidden bool `yaml:"-"`
 	// Secrets are the values to mask wherever text leaves the bot.
 	Secrets []string `yaml:"-"`

@@ -118,7 +118,10 @@ func (d decoder) entries(parent string, n ast.Node, visit func(name, key string,
 		if repeated {
 			return d.errorf(key, "already set on line %d; keep only one", first.line)
 		}
-		if strings.ContainsAny(name, ":：=") {
+		if entry.Key.IsMergeKey() {
+			return d.errorf(key, "merging is not supported; write the keys out")
+		}
+		if strings.ContainsAny(name, ":：=") || strings.Contains(name, " ") && entry.Value.Type() == ast.NullType {
 			// The value has run into the key, which therefore must not be quoted.
 			d.origins[parent] = d.origins[key]
 			return d.errorf(parent, `write each setting as "key: value", with a space after the colon`)
@@ -180,6 +183,8 @@ func (d decoder) scalar(key string, n ast.Node, v reflect.Value) error {
 func setScalar(v reflect.Value, text string) error {
 	word := strings.TrimSpace(text)
 	switch {
+	case strings.IndexAny(word, "“”‘’") == 0:
+		return errors.New(`curly quotes would become part of the value; type " instead`)
 	case v.Type() == reflect.TypeFor[time.Duration]():
 		duration, err := time.ParseDuration(strings.ReplaceAll(word, " ", ""))
 		if err != nil || duration <= 0 {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -38,6 +39,13 @@ func (l *loader) readDotenv() error {
 	if l.env.dotenv, err = godotenv.Unmarshal(text + "\n"); err != nil {
 		line := 1 + max(0, slices.IndexFunc(strings.Split(text, "\n"), invalid))
 		return fmt.Errorf("%s:%d: write each line as NAME=value, and close every quote", l.env.file, line)
+	}
+	// Outside single quotes godotenv takes $WORD for a variable, and would drop it from a password without a word.
+	literal, _ := godotenv.Unmarshal(strings.ReplaceAll(text, "$", "\uE000") + "\n")
+	for _, name := range slices.Sorted(maps.Keys(literal)) {
+		if strings.ReplaceAll(literal[name], "\uE000", "$") != l.env.dotenv[name] {
+			return fmt.Errorf("%s: %s: variables are not expanded in this file; put a value that has a $ in single quotes", l.env.file, name)
+		}
 	}
 	return nil
 }

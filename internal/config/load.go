@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"strings"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
@@ -42,9 +43,10 @@ func Load(path string, builtin []string, sections ...Section) (*Config, error) {
 		l.readDotenv,
 		l.readFile,
 		l.checkSettings,
-		l.checkAgents,
 		l.checkSections,
+		l.checkAgents,
 		l.resolveDirectories,
+		l.checkExposure,
 		l.collectSecrets,
 	}
 	for _, step := range steps {
@@ -83,8 +85,10 @@ type loader struct {
 	env        environment
 	// origins has an entry for each key in the file, such as "telegram.admins[0]".
 	origins map[string]origin
-	// credentials are the secrets that settings hold.
-	credentials []credential
+	// secretKeys are the settings that hold a secret.
+	secretKeys []string
+	// platformSecrets are the values that no harness may get.
+	platformSecrets []string
 }
 
 // An origin says where in the file a setting is.
@@ -163,7 +167,9 @@ func (l *loader) readFile() error {
 	return newDecoder(l, root).fields("", root, fields)
 }
 
-// readText reads a file in UTF-8, or in the encoding that its byte order mark names.
+var newlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// readText reads a file in UTF-8, or in the encoding that its byte order mark names. Its lines end in \n.
 func readText(path string) (string, error) {
 	f, err := os.Open(path)
 	if err != nil {
@@ -177,5 +183,5 @@ func readText(path string) (string, error) {
 	if len(text) > maxFileSize {
 		return "", fmt.Errorf("%s is larger than %d KiB; check that it is the right file", path, maxFileSize>>10)
 	}
-	return string(text), nil
+	return newlines.Replace(string(text)), nil
 }

@@ -8,7 +8,9 @@ import (
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
 )
 
 // In [${A}] or {key: ${A}}, YAML would read the braces as its own. So they pass through
@@ -22,11 +24,20 @@ func hideBraces(text string) string {
 	return bracedName.ReplaceAllString(text, "$$\uE000${1}\uE001")
 }
 
+// specialSpace matches a pasted space in an indent or beside a key, where YAML would take it for a letter.
+var specialSpace = regexp.MustCompile(`(?m)^[ -]*(\w+:?)?[\x{A0}\x{3000}]`)
+
 // parse returns the file's one document, or nil if it is empty.
 func (l *loader) parse(text string) (ast.Node, error) {
-	// The parser counts a comment that ends in CRLF as two lines.
-	text = strings.ReplaceAll(text, "\r\n", "\n")
-	file, err := parser.ParseBytes([]byte(hideBraces(text)), 0, parser.AllowDuplicateMapKey())
+	if at := specialSpace.FindStringIndex(text); at != nil {
+		line := 1 + strings.Count(text[:at[0]], "\n")
+		return nil, fmt.Errorf("%s:%d: this line has a no-break or full-width space; type its spaces again", l.cfg.File, line)
+	}
+	tokens := lexer.Tokenize(hideBraces(text))
+	if deep := tooDeep(tokens); deep != nil {
+		return nil, fmt.Errorf("%s:%d: this is nested more than %d deep; close each bracket", l.cfg.File, deep.Position.Line, maxDepth)
+	}
+	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
 	if err != nil {
 		return nil, l.syntaxError(text, err)
 	}
@@ -44,6 +55,31 @@ func (l *loader) parse(text string) (ast.Node, error) {
 	return root, nil
 }
 
+// maxDepth bounds nesting, since the parser's memory grows with its square.
+const maxDepth = 32
+
+// tooDeep returns the first token beyond maxDepth, if any.
+func tooDeep(tokens token.Tokens) *token.Token {
+	brackets, dashes := 0, 0
+	for _, t := range tokens {
+		if t.Prev != nil && t.Prev.Position.Line != t.Position.Line {
+			dashes = 0
+		}
+		switch t.Type {
+		case token.SequenceStartType, token.MappingStartType:
+			brackets++
+		case token.SequenceEndType, token.MappingEndType:
+			brackets--
+		case token.SequenceEntryType:
+			dashes++
+		}
+		if brackets+dashes > maxDepth {
+			return t
+		}
+	}
+	return nil
+}
+
 // syntaxError words the fault afresh, because the parser's messages quote the source.
 func (l *loader) syntaxError(text string, err error) error {
 	line, message := 1, ""
@@ -57,6 +93,10 @@ func (l *loader) syntaxError(text string, err error) error {
 	switch {
 	case strings.HasPrefix(strings.TrimLeft(source, " "), "\t"):
 		fix = "indent with spaces, not tabs"
+	case strings.HasPrefix(source, "```"):
+		fix = "remove the lines that start with ```"
+	case strings.Contains(source, " *"), strings.Contains(source, "[*"):
+		fix = "quote a value that starts with *"
 	case strings.Contains(message, "'@'"):
 		fix = "quote a value that starts with @; for a person, " + useID
 	case strings.Contains(message, "escape"):

@@ -17,6 +17,8 @@ var (
 	userID = regexp.MustCompile(`^[\w-]+$`)
 	// unbraced matches $NAME, which is more likely a mistaken variable than a credential.
 	unbraced = regexp.MustCompile(`^\$[A-Z_]+$`)
+	// mispasted matches what no platform's credential contains.
+	mispasted = regexp.MustCompile(`[^!-~]|["']`)
 )
 
 func (l *loader) checkSections() error {
@@ -68,10 +70,14 @@ func (l *loader) fillSection(s Section) error {
 			}
 		}
 		if secret, ok := reflect.TypeAssert[Secret](f.value); ok && secret != "" {
-			if unbraced.MatchString(string(secret)) {
+			switch {
+			case unbraced.MatchString(string(secret)):
 				return l.errorf(key, "write a variable with braces, as ${NAME}")
+			case mispasted.MatchString(string(secret)):
+				return l.errorf(key, "this has a space, a quote or a character outside ASCII; copy it again, with nothing around it")
 			}
-			l.credentials = append(l.credentials, credential{key, string(secret)})
+			l.platformSecrets = append(l.platformSecrets, string(secret))
+			l.noteSecrets(key, string(secret))
 		}
 	}
 	s.Common().Enabled = enabled
@@ -103,8 +109,6 @@ func (l *loader) checkURL(key string, address *string, schemes ...string) error 
 		return l.errorf(key, "expected a URL such as %s://host:port, with the scheme %s, and any password percent-encoded",
 			schemes[0], strings.Join(schemes, " or "))
 	}
-	if password, _ := u.User.Password(); password != "" {
-		l.credentials = append(l.credentials, credential{key, password})
-	}
+	l.noteSecrets(key, passwordIn(*address)...)
 	return nil
 }
