@@ -1,0 +1,102 @@
+package host
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/acpbot/acpbot/acpclient"
+	"github.com/acpbot/acpbot/internal/config"
+	"github.com/acpbot/acpbot/internal/host/isolation"
+)
+
+// defaultStartTimeout leaves room for a first launch, which can take most of a minute.
+const defaultStartTimeout = 90 * time.Second
+
+// An agent is a harness with its configuration applied.
+type agent struct {
+	name       string
+	harness    acpclient.Harness
+	configured bool
+	// demo is set if the program is our own.
+	demo         bool
+	mode         string
+	startTimeout time.Duration
+	env          environment
+	// view is nil if the configuration turns isolation off.
+	view *isolation.View
+}
+
+// Builtin returns the names of the built-in agents, in order of preference.
+func Builtin() []string {
+	var names []string
+	for _, harness := range acpclient.Catalogue() {
+		names = append(names, harness.Name)
+	}
+	return append(names, acpclient.Demo)
+}
+
+// loadAgents returns the catalogue's agents, then the user's own, and last the demo.
+func loadAgents(cfg *config.Config, private *privatePaths) ([]*agent, error) {
+	self, err := isolation.Self()
+	if err != nil {
+		return nil, fmt.Errorf("find acpbot's own executable: %w", err)
+	}
+	builtin := Builtin()
+	own := slices.DeleteFunc(slices.Sorted(maps.Keys(cfg.Agents)), func(name string) bool { return slices.Contains(builtin, name) })
+
+	var agents []*agent
+	for _, name := range slices.Insert(builtin, len(builtin)-1, own...) {
+		settings, configured := cfg.Agents[name]
+		harness, _ := acpclient.Lookup(cmp.Or(settings.Harness, name)) // a custom command has no entry
+		harness.Name = cmp.Or(settings.Harness, name)
+		a := &agent{
+			name:         name,
+			configured:   configured,
+			demo:         harness.Name == acpclient.Demo && len(settings.Command) == 0,
+			mode:         cmp.Or(settings.Mode, harness.AskingMode),
+			startTimeout: cmp.Or(settings.StartTimeout, defaultStartTimeout),
+			env:          newEnvironment(harness, settings.Env),
+		}
+		if a.demo {
+			harness.Command, harness.Shared, harness.Unasked = []string{self, "demo-agent"}, true, acpclient.UnaskedNothing
+		}
+		if len(settings.Command) > 0 {
+			harness.Command = settings.Command
+		}
+		if settings.Share != nil {
+			harness.Shared = *settings.Share
+		}
+		a.harness = harness
+		if settings.Isolate == nil || *settings.Isolate {
+			a.view = private.view(harness.Name, settings.Expose, a.env["SSH_AUTH_SOCK"])
+		}
+		agents = append(agents, a)
+	}
+	return agents, nil
+}
+
+// executable returns the absolute path of the agent's program, or "" if it is not installed.
+// It searches the agent's own PATH, but no relative entry, where a harness could plant a program.
+func (a *agent) executable() string {
+	program := a.harness.Command[0]
+	candidates := []string{program}
+	if !filepath.IsAbs(program) {
+		for _, dir := range filepath.SplitList(a.env["PATH"]) {
+			candidates = append(candidates, filepath.Join(dir, program))
+		}
+	}
+	for _, candidate := range candidates {
+		if !filepath.IsAbs(candidate) {
+			continue
+		}
+		if path, err := exec.LookPath(candidate); err == nil {
+			return path
+		}
+	}
+	return ""
+}

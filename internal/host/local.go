@@ -1,0 +1,168 @@
+package host
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/acpbot/acpbot/acpclient"
+	"github.com/acpbot/acpbot/internal/config"
+	"github.com/acpbot/acpbot/internal/host/isolation"
+	"github.com/acpbot/acpbot/internal/locale"
+	"github.com/acpbot/acpbot/internal/secret"
+)
+
+// Local is the [Host] for this machine. The program that uses it must call [isolation.Main] first.
+type Local struct {
+	log        *slog.Logger
+	masker     *secret.Masker
+	agents     []*agent
+	workspaces *workspaces
+	isolation  func() error
+	// Probes have a pool of their own, so that they neither wait for sessions nor displace them.
+	sessions, probes *pool
+}
+
+var _ Host = (*Local)(nil)
+
+// NewLocal returns a host that runs the agents of cfg. It starts no process.
+func NewLocal(cfg *config.Config, log *slog.Logger) (*Local, error) {
+	home, _ := os.UserHomeDir() // an account without one has nothing there to hide
+	private, err := findPrivatePaths(cfg, home)
+	if err != nil {
+		return nil, err
+	}
+	agents, err := loadAgents(cfg, private)
+	if err != nil {
+		return nil, err
+	}
+	return &Local{
+		log:        log,
+		masker:     secret.NewMasker(cfg.Secrets),
+		agents:     agents,
+		workspaces: newWorkspaces(cfg, home, private.all()),
+		isolation:  sync.OnceValue(isolation.Check),
+		sessions:   newPool(cfg.MaxProcesses, cfg.MaxSessions),
+		probes:     newPool(cfg.MaxProcesses, cfg.MaxProcesses),
+	}, nil
+}
+
+// Close ends every harness, and returns once their process trees are gone.
+// The sessions' listeners hear no more.
+func (l *Local) Close() {
+	var closing sync.WaitGroup
+	closing.Go(l.sessions.close)
+	closing.Go(l.probes.close)
+	closing.Wait()
+}
+
+// Agents implements [Host].
+func (l *Local) Agents() []Agent {
+	list := make([]Agent, len(l.agents))
+	for i, a := range l.agents {
+		list[i] = Agent{Name: a.name, Harness: a.harness, Configured: a.configured, Installed: a.executable() != ""}
+	}
+	return list
+}
+
+// ResolveDir implements [Host].
+func (l *Local) ResolveDir(_ context.Context, dir string) (string, error) {
+	return l.workspaces.resolveDir(dir)
+}
+
+// Isolation implements [Host].
+func (l *Local) Isolation() error { return l.isolation() }
+
+// Open implements [Host].
+func (l *Local) Open(ctx context.Context, req OpenRequest, listener Listener) (Session, error) {
+	a, err := l.agent(req.Agent)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := l.workspaces.resolveDir(req.Dir)
+	if err != nil {
+		return nil, &acpclient.Failure{Cause: acpclient.NoDirectory, Detail: req.Dir}
+	}
+	req.Dir = dir
+	how, err := l.plan(a, req)
+	if err != nil {
+		return nil, err
+	}
+	s := newSession(l.sessions, how, req, listener, l.workspaces)
+	if err := s.open(ctx); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Probe implements [Host]. The session is in an empty directory and gets no prompt,
+// so a probe needs nobody's acceptance where there is no isolation.
+func (l *Local) Probe(ctx context.Context, name string) (Probed, error) {
+	a, err := l.agent(name)
+	if err != nil {
+		return Probed{}, err
+	}
+	dir, err := os.MkdirTemp("", "acpbot-probe-")
+	if err != nil {
+		return Probed{}, fmt.Errorf("make a directory for the probe: %w", err)
+	}
+	defer os.RemoveAll(dir) //nolint:errcheck // it is temporary
+
+	req := OpenRequest{Agent: name, Dir: dir, Unisolated: true}
+	how, err := l.plan(a, req)
+	if err != nil {
+		return Probed{}, err
+	}
+	how.shared = false
+	s := newSession(l.probes, how, req, deaf{}, l.workspaces)
+	err = s.open(ctx)
+	s.Close()
+	select {
+	case <-s.released:
+	case <-ctx.Done():
+	}
+	if err != nil {
+		return Probed{}, err
+	}
+	return Probed{Info: s.opened.Info, KeyVariables: a.env.keyVariables(a.harness)}, nil
+}
+
+type deaf struct{}
+
+func (deaf) Waiting()                {}
+func (deaf) Update(acpclient.Update) {}
+
+func (l *Local) agent(name string) (*agent, error) {
+	i := slices.IndexFunc(l.agents, func(a *agent) bool { return a.name == name })
+	if i < 0 {
+		return nil, locale.HostUnknownAgent.With(name)
+	}
+	return l.agents[i], nil
+}
+
+// plan says how to start a process for the request, if one may be started.
+func (l *Local) plan(a *agent, req OpenRequest) (launch, error) {
+	command := isolation.Command{Path: a.executable(), Args: a.harness.Command, Env: a.env.list(), Dir: req.Dir}
+	if command.Path == "" {
+		return launch{}, &acpclient.Failure{Cause: acpclient.NotInstalled, Detail: a.harness.Command[0]}
+	}
+	if a.harness.Shared {
+		// The first session's directory may be deleted, and its settings are not for the others.
+		command.Dir = "/"
+	}
+	if a.view != nil {
+		switch err := l.isolation(); {
+		case err == nil:
+			command.View = a.view
+		case !req.Unisolated && !a.demo:
+			return launch{}, &acpclient.Failure{Cause: acpclient.NotIsolated, Detail: err.Error()}
+		}
+	}
+	return launch{
+		agent: a, owner: req.Owner, shared: a.harness.Shared, command: command,
+		log: l.log.With("agent", a.name), masker: l.masker,
+	}, nil
+}

@@ -1,0 +1,110 @@
+package host
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/acpbot/acpbot/acpclient"
+)
+
+// A session is a [Session] of this machine.
+type session struct {
+	pool       *pool
+	launch     launch
+	request    OpenRequest
+	listener   Listener
+	workspaces *workspaces
+	opened     Opened
+
+	// seated is closed when it has a process, and released when that process has let go of it.
+	seated, released chan struct{}
+
+	// delivering keeps Exited last. muted needs no lock, so that Close never waits for a listener.
+	delivering sync.Mutex
+	muted      atomic.Bool
+
+	// pool.mu guards the rest. process and remote do not change once Open has returned.
+	process *process
+	remote  *acpclient.Session
+	// announced is set if Open succeeded, and gone once the session has lost its place.
+	announced, gone bool
+	// idleSince is a reading of the pool's clock, or zero while the session is busy.
+	idleSince uint64
+}
+
+func newSession(pool *pool, how launch, req OpenRequest, listener Listener, w *workspaces) *session {
+	return &session{
+		pool: pool, launch: how, request: req, listener: listener, workspaces: w,
+		seated: make(chan struct{}), released: make(chan struct{}),
+	}
+}
+
+func (s *session) Opened() Opened { return s.opened }
+
+func (s *session) Prompt(prompt acpclient.Prompt) error {
+	s.pool.mu.Lock()
+	gone := s.gone
+	s.idleSince = 0
+	s.pool.mu.Unlock()
+	if gone {
+		return ErrSessionGone
+	}
+	s.remote.Prompt(prompt)
+	return nil
+}
+
+func (s *session) Answer(id acpclient.PermissionID, option acpclient.OptionID) {
+	s.remote.Answer(id, option)
+}
+
+func (s *session) Cancel() { s.remote.Cancel() }
+
+func (s *session) Idle() {
+	s.pool.change(func() {
+		if s.idleSince == 0 {
+			s.pool.clock++
+			s.idleSince = s.pool.clock
+		}
+	})
+}
+
+func (s *session) Close() {
+	s.muted.Store(true)
+	s.pool.change(func() { s.pool.remove(s, nil) })
+}
+
+func (s *session) Kill() {
+	s.muted.Store(true)
+	s.pool.change(func() {
+		if !s.gone { // or else the process is no longer this session's to end
+			s.process.kill()
+			s.pool.vacate(s.process, &acpclient.Exited{Failure: &acpclient.Failure{Cause: acpclient.Killed}})
+		}
+	})
+}
+
+// receive passes an update from the harness on to the listener.
+func (s *session) receive(update acpclient.Update) {
+	switch u := update.(type) {
+	case acpclient.Permission:
+		u.Resolved = s.workspaces.resolvePaths(s.request.Dir, u.Call)
+		update = u
+	case acpclient.TurnEnded:
+		if u.Failure != nil && u.Failure.Cause == acpclient.SignedOut {
+			s.process.retire() // it may not notice a new login
+		}
+	}
+	s.delivering.Lock()
+	defer s.delivering.Unlock()
+	if !s.muted.Load() {
+		s.listener.Update(update)
+	}
+}
+
+func (s *session) exit(last acpclient.Exited) {
+	s.delivering.Lock()
+	defer s.delivering.Unlock()
+	if !s.muted.Swap(true) {
+		s.listener.Update(last)
+	}
+}
