@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/acpbot/acpbot/acpclient/acptest"
 	"github.com/acpbot/acpbot/adapters/adaptertest"
 	"github.com/acpbot/acpbot/chat"
 )
@@ -18,7 +19,7 @@ type Bot struct {
 	// Home is the scratch HOME. Workspace, which is ~/work, is the bot's working directory too.
 	Home, Workspace     string
 	ConfigFile, DataDir string
-	// TraceFile is written only with the option [Traced].
+	// TraceFile holds what the agent [Scripted] was sent, for [acptest.ReadTrace]. Benchmarks keep none.
 	TraceFile string
 
 	tb  testing.TB
@@ -95,6 +96,9 @@ func (b *Bot) review() {
 		b.tb.Errorf("the bot broke a rule of %s: %s", b.Sim.Platform(), violation)
 	}
 	b.wantNoSecrets(b.Output())
+	if trace, err := os.Stat(b.TraceFile); err == nil && trace.Size() > 0 {
+		acptest.ValidateTrace(b.tb, b.TraceFile)
+	}
 	if b.tb.Failed() {
 		const tail = 16 << 10
 		output := b.Output()

@@ -23,7 +23,6 @@ type setup struct {
 	config, section []string
 	agents          []agent
 	agentFlags, env []string
-	traced          bool
 }
 
 type agent struct{ name, settings string }
@@ -46,9 +45,6 @@ func Agent(name, yaml string) Option {
 func AgentFlags(flags ...string) Option {
 	return func(s *setup) { s.agentFlags = append(s.agentFlags, flags...) }
 }
-
-// Traced makes the agent [Scripted] write its trace to [Bot.TraceFile].
-func Traced() Option { return func(s *setup) { s.traced = true } }
 
 // Env adds NAME=value pairs to the bot's environment, which otherwise holds
 // only HOME, and a PATH on which there is no program.
@@ -76,7 +72,7 @@ type mapping = map[string]any
 func (s *setup) configuration(tb testing.TB, b *Bot) []byte {
 	tb.Helper()
 	command := append([]string{ScriptedAgent(tb)}, s.agentFlags...)
-	if s.traced {
+	if _, benchmark := tb.(*testing.B); !benchmark {
 		command = append(command, "-trace", b.TraceFile)
 	}
 	agents := mapping{Scripted: mapping{"command": command}}

@@ -7,8 +7,8 @@
 //	card.WantOpen()
 //
 // A method that waits fails the test if [adaptertest.Patience] ends or the bot dies first.
-// Any test also fails if the bot breaks a rule of the platform, prints its credentials,
-// or does not shut down cleanly. A failed test logs the conversations and the bot's output.
+// Any test also fails if the bot breaks a rule of the platform or of ACP's schema, prints its
+// credentials, or does not shut down cleanly. A failed test logs the chats and the bot's output.
 package rig
 
 import (

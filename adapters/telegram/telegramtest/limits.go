@@ -1,9 +1,6 @@
 package telegramtest
 
-import (
-	"math"
-	"time"
-)
+import "time"
 
 // jitter is how much sooner than its due time a request may arrive, since
 // one that left on time can follow one that was delayed on the way.
@@ -17,6 +14,7 @@ type limits struct {
 
 // EnforceRateLimits makes sends, edits and new topics draw a 429 beyond one a second in
 // a chat, twenty a minute in a group, or thirty a second overall. Drafts are exempt.
+// Such a 429 is a violation, since a client that paces itself draws none.
 func (s *Server) EnforceRateLimits() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -32,7 +30,9 @@ func (l *limits) spend(in chatInfo) error {
 		wait = max(wait, due(l.byChat[in.ID], 20, time.Minute))
 	}
 	if wait > jitter {
-		return tooManyRequests(int(math.Ceil(wait.Seconds())))
+		no := tooManyRequests(wait)
+		no.violation = true
+		return no
 	}
 	now := time.Now()
 	l.byChat[in.ID], l.all = append(l.byChat[in.ID], now), append(l.all, now)

@@ -140,7 +140,7 @@ func (s *Server) subject(req *request, verb string) (*message, error) {
 func (s *Server) editable(req *request) (*message, error) {
 	m, err := s.subject(req, "edit")
 	if err == nil && (m.From.ID != botID || m.TopicCreated != nil) {
-		return nil, badRequest("message can't be edited")
+		return nil, violation("message can't be edited")
 	}
 	return m, err
 }
@@ -193,7 +193,7 @@ func (s *Server) deleteMessage(req *request) (any, error) {
 		return nil, err
 	}
 	if m.From.ID != botID && m.Chat.Type != private || m.TopicCreated != nil {
-		return nil, badRequest("message can't be deleted")
+		return nil, violation("message can't be deleted")
 	}
 	s.remove(s.chats[m.Chat.ID], m.ID)
 	return true, nil

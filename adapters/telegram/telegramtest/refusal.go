@@ -2,7 +2,9 @@ package telegramtest
 
 import (
 	"fmt"
+	"math"
 	"net/http"
+	"time"
 )
 
 // A refusal is an error as the Bot API sends it. Methods return no other kind.
@@ -33,7 +35,8 @@ func violation(format string, args ...any) error {
 	return r
 }
 
-func tooManyRequests(seconds int) error {
+func tooManyRequests(wait time.Duration) *refusal {
+	seconds := int(math.Ceil(wait.Seconds()))
 	return &refusal{
 		Code:        http.StatusTooManyRequests,
 		Description: fmt.Sprintf("Too Many Requests: retry after %d", seconds),

@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -134,7 +133,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	switch fault.Failure {
 	case adaptertest.RateLimit:
-		err = tooManyRequests(int(math.Ceil(fault.RetryAfter.Seconds())))
+		err = tooManyRequests(fault.RetryAfter)
 	case adaptertest.ServerError:
 		err = &refusal{Code: http.StatusBadGateway, Description: "Bad Gateway"}
 	case adaptertest.Outage, adaptertest.LostReply:
