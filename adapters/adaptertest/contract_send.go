@@ -1,0 +1,155 @@
+package adaptertest
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/acpbot/acpbot/chat"
+)
+
+func messageIsSentEditedAndDeleted(c *trial) {
+	ctx := c.Context()
+	m := c.send(c.dm, c.part("**May** I?",
+		chat.Button{Label: "Allow <all>", Action: "yes", Style: chat.Primary},
+		chat.Button{Label: "Deny", Action: "no", Style: chat.Danger},
+		chat.Button{Label: strings.Repeat("a long label ", 50), Action: "more"},
+	))
+	want(c, "text", m.Text, "May I?")
+	if len(m.Buttons) != 3 {
+		c.Fatalf("buttons = %v, want 3", m.Buttons)
+	}
+	want(c, "first label", m.Buttons[0].Label, "Allow <all>")
+	want(c, "second label", m.Buttons[1].Label, "Deny")
+
+	decided := c.part("Allowed")
+	c.check(c.adapter.Edit(ctx, m.Ref, decided))
+	c.check(c.adapter.Edit(ctx, m.Ref, decided))
+	want(c, "edited text", c.now(m.Ref).Text, "Allowed")
+	want(c, "buttons left", len(c.now(m.Ref).Buttons), 0)
+
+	c.check(c.adapter.Delete(ctx, m.Ref))
+	c.check(c.adapter.Delete(ctx, m.Ref))
+	want(c, "deleted", c.now(m.Ref).Deleted, true)
+	c.wantError(c.adapter.Edit(ctx, m.Ref, c.part("late")), chat.ErrMessageGone)
+}
+
+func (c *trial) wantError(got, want error) {
+	c.Helper()
+	if !errors.Is(got, want) {
+		c.Errorf("error = %v, want %v", got, want)
+	}
+}
+
+func partsReachTheirConversation(c *trial) {
+	file := chat.File{Name: "变更 1.diff", Data: []byte("-a\r\n+b\x00\xff")}
+	forum := c.sim.Forum()
+	for _, to := range []chat.Conversation{c.dm, c.sim.Group(), forum, c.sim.Thread(forum)} {
+		want(c, "text", c.send(to, c.part("here")).Text, "here")
+		got := c.send(to, chat.Part{Key: c.key(), File: &file}).File
+		if got == nil || got.Name != file.Name || !slices.Equal(got.Data, file.Data) {
+			c.Errorf("file in %s = %q, want %q", to, got, file)
+		}
+	}
+}
+
+func replyIsBestEffort(c *trial) {
+	question := c.say(c.dm, "why?")
+	reply := func() Message {
+		part := c.part("because")
+		part.ReplyTo = question.ID
+		return c.send(c.dm, part)
+	}
+	want(c, "replied to", reply().ReplyTo, question.ID)
+	c.sim.DeleteMessage(question)
+	want(c, "reply to a deleted message", reply().Text, "because")
+}
+
+func onlyNotifyPings(c *trial) {
+	group := c.sim.Group()
+	// The ping must fit beside a piece that is already full.
+	for _, markdown := range []string{"done", strings.Repeat("x", 3*c.adapter.Limits().Text)} {
+		m := c.send(group, chat.Part{Key: c.key(), Text: c.adapter.Render(markdown)[0], Notify: c.sim.UserID(User)})
+		want(c, "pings", strings.Join(m.Pings, " "), string(c.sim.UserID(User)))
+		want(c, "quiet", m.Quiet, false)
+	}
+	part := c.part("working")
+	part.Quiet = true
+	m := c.send(group, part)
+	want(c, "pings", len(m.Pings), 0)
+	want(c, "quiet", m.Quiet, true)
+}
+
+func reactionShows(c *trial) {
+	ref := c.say(c.sim.Thread(c.sim.Forum()), "hello")
+	c.check(c.adapter.React(c.Context(), ref))
+	want(c, "reactions", len(c.now(ref).Reactions), 1)
+}
+
+func threadsOpenWhereTheyCan(c *trial) {
+	threader, ok := c.adapter.(chat.Threader)
+	if !ok {
+		c.Skip("the adapter opens no threads")
+	}
+	forum := c.sim.Forum()
+	for _, title := range []string{"fix <login>", strings.Repeat("长😀", 300)} {
+		thread, err := threader.OpenThread(c.Context(), c.say(forum, "spawn"), title)
+		c.check(err)
+		want(c, "parent", thread.Parent(), forum)
+		want(c, "opened", slices.Contains(c.seen.Chat(forum).Threads, thread), true)
+		c.send(thread, c.part("ready"))
+	}
+	_, err := threader.OpenThread(c.Context(), c.say(c.sim.Group(), "spawn"), "title")
+	if none, ok := errors.AsType[*chat.NoThreadsError](err); !ok || none.Reason == nil {
+		c.Errorf("error = %v, want a NoThreadsError with a reason", err)
+	}
+}
+
+func streamEndsAsOneMessage(c *trial) {
+	streamer, ok := c.adapter.(chat.Streamer)
+	places := []chat.Conversation{c.dm, c.sim.Group(), c.sim.Thread(c.sim.Forum())}
+	if !ok {
+		c.Skip("the adapter does not stream")
+	}
+	places = slices.DeleteFunc(places, func(to chat.Conversation) bool { return !streamer.CanStream(to) })
+	want(c, "streams somewhere", len(places) > 0, true)
+	for _, to := range places {
+		var id chat.MessageID
+		part := chat.Part{Key: c.key()}
+		for _, text := range []string{"a <", "a < b", "a < b & c"} {
+			var err error
+			part.Text = c.part(text).Text
+			id, err = streamer.Stream(c.Context(), to, id, part)
+			c.check(err)
+			if id != "" {
+				want(c, "streamed text", c.now(chat.MessageRef{Conversation: to, ID: id}).Text, text)
+			} else if drafts := c.seen.Chat(to).Drafts; len(drafts) == 0 {
+				c.Fatal("neither a message nor a draft shows")
+			} else {
+				want(c, "draft", drafts[len(drafts)-1].Text, text)
+				want(c, "draft's ID", drafts[len(drafts)-1].ID, drafts[0].ID)
+				want(c, "drafts have a lifetime", c.adapter.Limits().Draft > 0, true)
+			}
+		}
+		if id == "" {
+			c.send(to, part)
+		} else {
+			c.check(c.adapter.Edit(c.Context(), chat.MessageRef{Conversation: to, ID: id}, part))
+		}
+		if answers := c.seen.Chat(to).Answers(); len(answers) != 1 || answers[0].Text != "a < b & c" {
+			c.Errorf("the stream left %v, want one whole message", answers)
+		}
+	}
+}
+
+func typingShows(c *trial) {
+	typer, ok := c.adapter.(chat.Typer)
+	if !ok {
+		c.Skip("the adapter shows no typing")
+	}
+	want(c, "typing has a lifetime", c.adapter.Limits().Typing > 0, true)
+	for _, in := range []chat.Conversation{c.dm, c.sim.Thread(c.sim.Forum())} {
+		c.check(typer.Typing(c.Context(), in))
+		want(c, "typing in "+in.String(), len(c.seen.Chat(in).Typing), 1)
+	}
+}
