@@ -1,10 +1,6 @@
 package modeltest
 
-import (
-	"os"
-	"path/filepath"
-	"strings"
-)
+import "strings"
 
 // A Recipe points a harness at the server, and keeps it from calling anywhere else.
 // It leaves the harness in its own default mode: making it ask is the client's job.
@@ -68,22 +64,16 @@ env_key = "OPENAI_API_KEY"
 	}
 )
 
-// Install writes the recipe's files into home, and returns the variables that the harness needs.
-func (s *Server) Install(r Recipe, home string) map[string]string {
-	s.t.Helper()
-	expand := strings.NewReplacer("{URL}", s.URL).Replace
-	for name, text := range r.Files {
-		path := filepath.Join(home, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			s.t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(expand(text)), 0o600); err != nil {
-			s.t.Fatal(err)
-		}
+// Env returns the variables that the recipe's harness needs in order to use s.
+func (s *Server) Env(r Recipe) map[string]string { return s.withURL(r.Env) }
+
+// Files returns the files that it needs in its home directory.
+func (s *Server) Files(r Recipe) map[string]string { return s.withURL(r.Files) }
+
+func (s *Server) withURL(templates map[string]string) map[string]string {
+	filled := map[string]string{}
+	for name, text := range templates {
+		filled[name] = strings.ReplaceAll(text, "{URL}", s.URL)
 	}
-	env := map[string]string{}
-	for name, value := range r.Env {
-		env[name] = expand(value)
-	}
-	return env
+	return filled
 }
