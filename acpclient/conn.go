@@ -70,6 +70,9 @@ func (c *Conn) Initialize(ctx context.Context) (Info, error) {
 }
 
 func (c *Conn) initialized(r reply) *Failure {
+	if r.code == codeMethodNotFound {
+		return &Failure{Cause: Protocol, Detail: "it does not know the method " + r.method}
+	}
 	var result acp.InitializeResponse
 	if failure := r.decode(&result); failure != nil {
 		return failure

@@ -3,6 +3,7 @@ package acpclient
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -23,11 +24,18 @@ type toolState struct {
 	input     toolInput
 }
 
-// accepts reports whether a patch says enough to be passed on. One that trails a
-// forgotten call would replace it with a blank.
-func (t toolCalls) accepts(p *toolPatch) bool {
-	state, seen := t[p.ID]
-	return state != nil || !seen && p.Title != ""
+// finished reports whether a call has had its final status.
+func (t toolCalls) finished(id ToolCallID) bool {
+	state, seen := t[id]
+	return seen && state == nil
+}
+
+// makeRoom forgets the finished calls, and the others too if that frees little.
+func (t toolCalls) makeRoom() {
+	maps.DeleteFunc(t, func(_ ToolCallID, state *toolState) bool { return state == nil })
+	if len(t) > maxToolCalls/2 {
+		clear(t)
+	}
 }
 
 // merge applies a patch, and returns all that is known of its call.
@@ -42,7 +50,7 @@ func (t toolCalls) merge(p *toolPatch) ToolCall {
 		state = nil
 	}
 	if len(t) >= maxToolCalls {
-		clear(t)
+		t.makeRoom()
 	}
 	if p.ID != "" {
 		t[p.ID] = state

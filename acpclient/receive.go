@@ -47,9 +47,7 @@ func (s *Session) receiveWork(u *wireUpdate) {
 	case "tool_call":
 		s.deliver(s.tools.merge(&u.toolPatch))
 	case "tool_call_update":
-		if s.tools.accepts(&u.toolPatch) {
-			s.deliver(s.tools.merge(&u.toolPatch))
-		}
+		s.patchTool(&u.toolPatch)
 	case "plan":
 		steps := make([]Step, len(u.Entries))
 		for i, entry := range u.Entries {
@@ -65,6 +63,17 @@ func (s *Session) receiveWork(u *wireUpdate) {
 	default:
 		// The other kinds of ACP v1 need capabilities that are not advertised.
 		s.conn.log.Debug("skipped an update", "kind", head(u.Type, 64))
+	}
+}
+
+// patchTool passes on no call that is unknown but for the patch, since it would replace one
+// that was forgotten with a blank. A permission request may still need what the patch says.
+func (s *Session) patchTool(p *toolPatch) {
+	if s.tools.finished(p.ID) {
+		return
+	}
+	if call := s.tools.merge(p); call.Title != "" {
+		s.deliver(call)
 	}
 }
 

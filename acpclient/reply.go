@@ -40,17 +40,17 @@ func newReply(m *message) reply {
 	}
 	malformed := json.Unmarshal(m.Error, &e) != nil
 	detail := e.Message
-	switch data := describe(e.Data); {
+	switch data := describe(e.Data, e.Message); {
 	case malformed || detail == "":
-		detail = describe(m.Error)
+		detail = describe(m.Error, "")
 	case !strings.Contains(detail, data):
 		detail += ": " + data
 	}
 	return reply{failed: true, code: e.Code, detail: head(detail, maxDetail)}
 }
 
-// describe words an error's data for a person.
-func describe(data json.RawMessage) string {
+// describe words an error's data for a person, without the fields that its message has said.
+func describe(data json.RawMessage, message string) string {
 	var fields map[string]json.RawMessage
 	if json.Unmarshal(data, &fields) != nil {
 		return readable(data)
@@ -59,7 +59,7 @@ func describe(data json.RawMessage) string {
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		switch text := readable(fields[name]); {
-		case text == "":
+		case strings.Contains(message, text):
 		case name == "details" || name == "message" || name == "error":
 			parts = append(parts, text)
 		default:

@@ -21,8 +21,6 @@ type settings struct {
 	Settings
 	// nativeModes is set if the harness has modes apart from its options.
 	nativeModes bool
-	// hearsay is set if Mode was read from the answer's text, which the model can also write.
-	hearsay bool
 }
 
 // Settings returns the session's current modes and options. They must not be modified.
@@ -34,12 +32,13 @@ func (s *Session) currentSettings() settings {
 	return s.settings
 }
 
-// SetMode puts the session in one of its modes, unless it is in that mode already.
+// SetMode puts the session in one of its modes. It asks the harness even if the session
+// seems to be in that mode, which may rest on replayed history or on the model's own text.
 func (s *Session) SetMode(ctx context.Context, mode string) error {
 	st := s.currentSettings()
 	switch {
-	case st.Mode == mode && !st.hearsay:
-		return nil
+	case mode == st.Mode && !hasChoice(st.Modes, mode):
+		return nil // there is no such mode to ask for
 	case !hasChoice(st.Modes, mode):
 		return notOffered("mode", mode, st.Modes)
 	case st.nativeModes:
@@ -124,12 +123,7 @@ func (s *Session) modeAnnounced(text string) bool {
 	if !ok || !strings.Contains(s.conn.offered().Name, "gemini") || !hasChoice(s.Settings().Modes, mode) {
 		return false
 	}
-	s.change(func(st *settings) {
-		if mode != st.Mode {
-			st.setMode(mode)
-			st.hearsay = true
-		}
-	})
+	s.change(func(st *settings) { st.setMode(mode) })
 	return true
 }
 
@@ -142,7 +136,7 @@ func (st *settings) setState(state sessionState) {
 }
 
 func (st *settings) setMode(mode string) {
-	st.Mode, st.hearsay = mode, false
+	st.Mode = mode
 	if i := st.modeOption(); i >= 0 && hasChoice(st.Options[i].Choices, mode) {
 		st.Options = slices.Clone(st.Options)
 		st.Options[i].Value = mode
