@@ -1,0 +1,39 @@
+package telegram
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/go-telegram/bot"
+	"github.com/go-telegram/bot/models"
+
+	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/internal/locale"
+	"github.com/acpbot/acpbot/internal/markdown"
+)
+
+// OpenThread opens a topic, which belongs to the chat and not to a message.
+func (a *adapter) OpenThread(ctx context.Context, under chat.MessageRef, title string) (chat.Conversation, error) {
+	in := under.Conversation
+	name := cmp.Or(strings.Join(strings.Fields(title), " "), "acpbot")
+	topic, err := a.api.CreateForumTopic(ctx, &bot.CreateForumTopicParams{ChatID: string(in.Chat), Name: markdown.Shorten(name, maxTopicName)})
+	switch {
+	case refused(err, "not a forum", "not a supergroup", "FORUM_MISSING"):
+		return chat.Conversation{}, &chat.NoThreadsError{Reason: locale.TelegramNoTopics}
+	case refused(err, "not enough rights", "CHAT_ADMIN_REQUIRED"):
+		return chat.Conversation{}, &chat.NoThreadsError{Reason: locale.TelegramNoTopicRight}
+	case err != nil:
+		return chat.Conversation{}, a.translate(err)
+	}
+	in.Thread = idOf[chat.ThreadID](topic.MessageThreadID)
+	return in, nil
+}
+
+// topicOf returns a message's topic, or nothing for General and for a mere chain of replies.
+func topicOf(m *models.Message) chat.ThreadID {
+	if !m.IsTopicMessage {
+		return ""
+	}
+	return idOf[chat.ThreadID](m.MessageThreadID)
+}
