@@ -43,6 +43,8 @@
 //	wait [FILE]             wait until FILE exists, or else until the cancel
 //	sleep DURATION          wait that long
 //	touch FILE              create FILE, to tell a test how far the script is
+//	mark                    note the time silently, for a benchmark
+//	marks                   say "marks:" and the times noted since the last, in Unix nanoseconds
 //	deaf                    ignore any cancel of this turn
 //
 // The turn ends as "end_turn" with the script. If one of these ends it sooner, the steps

@@ -25,6 +25,7 @@ var choices = map[string][]any{
 
 type session struct {
 	id, dir string
+	marks   string
 
 	mu         sync.Mutex
 	values     map[string]any

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // steps holds the steps that the package comment describes.
@@ -34,6 +35,8 @@ var steps = map[string]func(*turn, step){
 	"wait":  (*turn).wait,
 	"sleep": func(t *turn, s step) { t.sleep(s.duration(1)) },
 	"touch": func(t *turn, s step) { check(os.WriteFile(t.path(s.arg(1)), nil, 0o600)) },
+	"mark":  func(t *turn, _ step) { t.marks += fmt.Sprint(" ", time.Now().UnixNano()) },
+	"marks": func(t *turn, _ step) { t.say("marks:" + t.marks); t.marks = "" },
 	"deaf":  func(t *turn, _ step) { t.cancelled = nil },
 	"stop":  func(t *turn, s step) { t.stop(s.or(1, "end_turn")) },
 	"fail":  (*turn).failWith,
