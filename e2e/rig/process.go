@@ -3,6 +3,7 @@ package rig
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
@@ -71,6 +72,17 @@ func (p Process) Alive() bool {
 	return ok && now.started == p.started
 }
 
+// Wakeups counts the times so far that p's threads have waited. It shows polling too light for [Process.CPU].
+func (p Process) Wakeups() int64 {
+	var n int64
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/status", p.PID)) // The pattern is valid.
+	for _, file := range threads {
+		status, _ := os.ReadFile(file) // empty if it has ended
+		n += statusField(string(status), "voluntary_ctxt_switches:")
+	}
+	return n
+}
+
 // readProcess reports false for a process that has ended, even if it has yet to be reaped.
 func readProcess(pid int) (Process, bool) {
 	read := func(name string) string {
@@ -84,22 +96,24 @@ func readProcess(pid int) (Process, bool) {
 	}
 	// Fields go by their numbers in proc_pid_stat(5), where the first after the name is 3.
 	field := func(n int) int64 { return number(fields[n-3]) }
-	status := strings.Fields(read("status"))
-	size := func(key string) int64 {
-		if i := slices.Index(status, key); i >= 0 {
-			return number(status[i+1]) << 10
-		}
-		return 0
-	}
+	status := read("status")
 	return Process{
 		PID:        pid,
 		Parent:     int(field(4)),
 		Args:       strings.Split(strings.TrimRight(read("cmdline"), "\x00"), "\x00"),
 		CPU:        time.Duration(field(14)+field(15)) * 10 * time.Millisecond,
-		Memory:     size("VmRSS:"),
-		PeakMemory: size("VmHWM:"),
+		Memory:     statusField(status, "VmRSS:") << 10,
+		PeakMemory: statusField(status, "VmHWM:") << 10,
 		started:    field(22),
 	}, true
+}
+
+func statusField(status, key string) int64 {
+	words := strings.Fields(status)
+	if i := slices.Index(words, key); i >= 0 {
+		return number(words[i+1])
+	}
+	return 0
 }
 
 func number(text string) int64 {
