@@ -1,0 +1,162 @@
+package event
+
+import (
+	"time"
+
+	"github.com/acpbot/acpbot/acpclient"
+	"github.com/acpbot/acpbot/chat"
+)
+
+// An Event is one of the types in this file.
+type Event interface{ kind() string }
+
+// Events of a session's life.
+type (
+	// Delayed says that the harness takes a while to start, or must wait for a free place.
+	Delayed struct {
+		Origin  Origin `json:"origin"`
+		Waiting bool   `json:"waiting,omitempty"`
+	}
+
+	// Opened says that the harness has started or resumed the session.
+	Opened struct {
+		Origin Origin `json:"origin"`
+		// Spawned is set the first time.
+		Spawned     bool                 `json:"spawned,omitempty"`
+		ContextLost bool                 `json:"context_lost,omitempty"`
+		Unapplied   []acpclient.Override `json:"unapplied,omitempty"`
+	}
+
+	// SpawnFailed ends a session that never opened. Without a failure, it was cancelled.
+	SpawnFailed struct {
+		Origin  Origin             `json:"origin"`
+		Failure *acpclient.Failure `json:"failure,omitempty"`
+		Retry   OfferID            `json:"retry"`
+	}
+
+	// Closed is a session's last event.
+	Closed struct {
+		By chat.User `json:"by,omitzero"`
+	}
+
+	// Queued says that a prompt waits for its turn.
+	Queued struct {
+		Origin Origin `json:"origin"`
+	}
+
+	// Discarded says that waiting prompts will not run.
+	Discarded struct {
+		Origins []Origin `json:"origins"`
+	}
+
+	// Aside is what the harness said between turns.
+	Aside struct {
+		Origin Origin `json:"origin"`
+		Text   string `json:"text"`
+	}
+)
+
+// Events of a turn.
+type (
+	// TurnStarted is on disk before the harness hears the prompt.
+	TurnStarted struct {
+		Prompt Prompt `json:"prompt"`
+	}
+
+	// Text is a piece of the answer.
+	Text struct {
+		Text string `json:"text"`
+	}
+
+	// Thought is a piece of the model's reasoning.
+	Thought struct {
+		Text string `json:"text"`
+	}
+
+	// Plan replaces the previous plan.
+	Plan struct {
+		Steps []acpclient.Step `json:"steps"`
+	}
+
+	// Tool is a tool call that has begun, changed or ended.
+	Tool struct {
+		Call acpclient.ToolCall `json:"call"`
+	}
+
+	// Notice is what the harness wants known apart from the answer.
+	Notice struct {
+		Text string `json:"text"`
+	}
+
+	// Silent says that the harness has shown no sign of life for a long time.
+	Silent struct {
+		For time.Duration `json:"for"`
+	}
+
+	// Stopping says that the harness has been asked to end the turn.
+	Stopping struct{}
+
+	// TurnEnded has the harness's reason, acpbot's, or a failure.
+	TurnEnded struct {
+		Reason  acpclient.StopReason `json:"reason,omitempty"`
+		Failure *acpclient.Failure   `json:"failure,omitempty"`
+		Stop    Stop                 `json:"stop,omitempty"`
+		By      chat.User            `json:"by,omitzero"`
+		// Forced is set if the harness ignored the stop, and was ended.
+		Forced bool    `json:"forced,omitempty"`
+		Retry  OfferID `json:"retry,omitempty"`
+	}
+)
+
+// Stop is acpbot's reason for ending a turn.
+type Stop string
+
+// The reasons.
+const (
+	StopCancelled   Stop = "cancelled"
+	StopInterrupted Stop = "interrupted"
+	StopTooLong     Stop = "too_long"
+	StopUnattended  Stop = "unattended"
+)
+
+// HostRefused is the cause of a failure whose Detail is the host's whole explanation.
+const HostRefused acpclient.Cause = "host_refused"
+
+// Events of a permission request.
+type (
+	// Asked says that a request waits for a person.
+	Asked struct {
+		ID      RequestID                    `json:"id"`
+		Origin  Origin                       `json:"origin"`
+		Call    acpclient.ToolCall           `json:"call"`
+		Options []acpclient.PermissionOption `json:"options"`
+		// Withheld are the paths whose contents were left out of Call, since they are sensitive.
+		Withheld []string `json:"withheld,omitempty"`
+	}
+
+	// Decided settles a request. One that policy settled was never Asked.
+	Decided struct {
+		ID      RequestID `json:"id"`
+		Outcome Outcome   `json:"outcome"`
+		By      chat.User `json:"by,omitzero"`
+		// Title names the action.
+		Title string `json:"title,omitempty"`
+		// Option is the harness's label for the choice, unless that was plain Allow or Deny.
+		Option string `json:"option,omitempty"`
+		Note   string `json:"note,omitempty"`
+	}
+)
+
+// Outcome is how a request was settled.
+type Outcome string
+
+// The outcomes.
+const (
+	Allowed Outcome = "allowed"
+	Denied  Outcome = "denied"
+	// Expired and Undeliverable requests are denied because nobody decided them.
+	Expired       Outcome = "expired"
+	Undeliverable Outcome = "undeliverable"
+	// Retired requests were cancelled with their turn, or withdrawn by the harness.
+	Retired Outcome = "retired"
+)

@@ -1,0 +1,49 @@
+// Package event defines what happens in a session. The numbered events are its
+// transcript, and all that any surface knows of its turns.
+//
+// Events are stored as JSON, so their names and tags are part of the database format.
+package event
+
+import (
+	"crypto/rand"
+	"strings"
+
+	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/internal/locale"
+)
+
+type (
+	// SessionID is acpbot's own name for a session: a UUID.
+	SessionID string
+	// RequestID names one permission request, and is short enough to type.
+	RequestID string
+	// OfferID names what a button that works once would do.
+	OfferID string
+	// Seq numbers a session's events from 1. A turn is named by its first event.
+	Seq int64
+)
+
+// Short returns the prefix by which people know the session.
+func (id SessionID) Short() string { return string(id[:min(len(id), 8)]) }
+
+// NewRequestID returns an ID that no old card or message carries.
+func NewRequestID() RequestID { return RequestID(strings.ToLower(rand.Text()[:8])) }
+
+// NewOfferID returns an ID that no other offer has.
+func NewOfferID() OfferID { return OfferID(strings.ToLower(rand.Text())) }
+
+// An Origin says who asked for something, and so where and how to answer.
+type Origin struct {
+	Conversation chat.Conversation `json:"conversation"`
+	// Message is empty if the request was no message of this conversation.
+	Message  chat.MessageID  `json:"message,omitempty"`
+	From     chat.User       `json:"from"`
+	Direct   bool            `json:"direct,omitempty"`
+	Language locale.Language `json:"language"`
+}
+
+// A Prompt is a person's input for one turn.
+type Prompt struct {
+	Origin Origin `json:"origin"`
+	Text   string `json:"text"`
+}

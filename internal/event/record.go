@@ -1,0 +1,93 @@
+package event
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+)
+
+// A Record is an event in its place in the transcript.
+type Record struct {
+	Seq   Seq
+	At    time.Time
+	Event Event
+}
+
+func (Delayed) kind() string     { return "delayed" }
+func (Opened) kind() string      { return "opened" }
+func (SpawnFailed) kind() string { return "spawn_failed" }
+func (Closed) kind() string      { return "closed" }
+func (Queued) kind() string      { return "queued" }
+func (Discarded) kind() string   { return "discarded" }
+func (Aside) kind() string       { return "aside" }
+func (TurnStarted) kind() string { return "turn_started" }
+func (Text) kind() string        { return "text" }
+func (Thought) kind() string     { return "thought" }
+func (Plan) kind() string        { return "plan" }
+func (Tool) kind() string        { return "tool" }
+func (Notice) kind() string      { return "notice" }
+func (Silent) kind() string      { return "silent" }
+func (Stopping) kind() string    { return "stopping" }
+func (TurnEnded) kind() string   { return "turn_ended" }
+func (Asked) kind() string       { return "asked" }
+func (Decided) kind() string     { return "decided" }
+
+var decoders = byKind(
+	decode[Delayed], decode[Opened], decode[SpawnFailed], decode[Closed], decode[Queued], decode[Discarded],
+	decode[Aside], decode[TurnStarted], decode[Text], decode[Thought], decode[Plan], decode[Tool], decode[Notice],
+	decode[Silent], decode[Stopping], decode[TurnEnded], decode[Asked], decode[Decided],
+)
+
+type decoder func(data []byte) (Event, error)
+
+func decode[E Event](data []byte) (Event, error) {
+	var e E
+	err := json.Unmarshal(data, &e)
+	return e, err
+}
+
+func byKind(all ...decoder) map[string]decoder {
+	kinds := make(map[string]decoder, len(all))
+	for _, d := range all {
+		zero, _ := d([]byte("null"))
+		kinds[zero.kind()] = d
+	}
+	return kinds
+}
+
+type stored[Data any] struct {
+	Seq  Seq    `json:"seq"`
+	At   int64  `json:"at"`
+	Kind string `json:"kind"`
+	Data Data   `json:"data"`
+}
+
+// Encode returns records in their stored form.
+func Encode(records []Record) ([]byte, error) {
+	list := make([]stored[Event], len(records))
+	for i, r := range records {
+		list[i] = stored[Event]{r.Seq, r.At.UnixMilli(), r.Event.kind(), r.Event}
+	}
+	return json.Marshal(list)
+}
+
+// Decode is the inverse of [Encode].
+func Decode(data []byte) ([]Record, error) {
+	var list []stored[json.RawMessage]
+	if err := json.Unmarshal(data, &list); err != nil {
+		return nil, err
+	}
+	records := make([]Record, len(list))
+	for i, s := range list {
+		d, ok := decoders[s.Kind]
+		if !ok {
+			return nil, fmt.Errorf("event %d is of the unknown kind %q", s.Seq, s.Kind)
+		}
+		e, err := d(s.Data)
+		if err != nil {
+			return nil, fmt.Errorf("event %d: %w", s.Seq, err)
+		}
+		records[i] = Record{s.Seq, time.UnixMilli(s.At), e}
+	}
+	return records, nil
+}

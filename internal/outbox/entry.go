@@ -1,0 +1,96 @@
+package outbox
+
+import (
+	"slices"
+	"time"
+
+	"github.com/acpbot/acpbot/internal/store"
+)
+
+// A grade says how much a version matters.
+type grade int
+
+const (
+	// A stored version must arrive.
+	stored grade = iota
+	preview
+	// A growing version is a preview that the platform's own streaming can show.
+	growing
+)
+
+// A version is the newest wanted state of a message.
+type version struct {
+	Message
+	grade  grade
+	number int
+	// rows are the stored versions that are done with once this one shows.
+	rows []store.ID
+}
+
+// An entry is one message on its way to the platform.
+type entry struct {
+	// Outbox.mu guards these.
+	wanted version
+	queued bool
+	// due is when the entry next needs its lane. It lies ahead only while a draft shows.
+	due time.Time
+	// served is the lane's count of calls when the entry last had one.
+	served int
+	// visible is set once the message has its place in the conversation.
+	visible bool
+
+	// The lane's goroutine owns the rest.
+	shown    store.Shown
+	recorded bool
+	layout   layout
+	draft    draft
+	// rejected is the number of a version whose text the platform refused.
+	rejected int
+}
+
+// A draft is text that shows without being a message.
+type draft struct {
+	sum uint64
+	at  time.Time
+}
+
+// want makes m the newest version of its entry. The caller holds o.mu.
+func (o *Outbox) want(m Message, g grade, row store.ID) {
+	l := o.lane(m.To)
+	if l == nil {
+		return
+	}
+	e := o.entries[m.Key]
+	if e == nil {
+		e = &entry{shown: store.Shown{Key: m.Key}}
+		if m.Replaces != "" {
+			e.shown.Text = []store.ShownPart{{ID: m.Replaces}}
+		}
+		o.entries[m.Key] = e
+	}
+	rows := e.wanted.rows
+	if g == stored {
+		rows = append(slices.Clip(rows), row)
+	}
+	e.wanted, e.due = version{m, g, e.wanted.number + 1, rows}, time.Time{}
+	if !e.queued {
+		e.queued = true
+		l.entries = append(l.entries, e)
+	}
+	l.wake()
+}
+
+// urgent reports whether the entry may use the last of a rate limit.
+func (v version) urgent() bool { return len(v.rows) > 0 }
+
+// rank orders a lane's entries, lowest first. Equal ranks keep their order.
+func (e *entry) rank() int {
+	switch {
+	case !e.wanted.urgent():
+		return 2 + e.served
+	case e.visible && e.wanted.View.Quiet:
+		return 1
+	default:
+		return 0
+	}
+}

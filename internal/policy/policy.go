@@ -1,0 +1,60 @@
+// Package policy says which permission requests need a person, and which person.
+package policy
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/acpbot/acpbot/acpclient"
+	"github.com/acpbot/acpbot/internal/config"
+)
+
+// A Verdict is what policy makes of a request.
+type Verdict int
+
+// The verdicts.
+const (
+	Ask Verdict = iota
+	Allow
+	Deny
+)
+
+// A Policy governs one session's requests.
+type Policy struct {
+	Mode config.PermissionMode
+	// Exclude holds the patterns of sensitive files.
+	Exclude []string
+}
+
+// Judge returns the verdict on a request.
+func (p Policy) Judge(request acpclient.Permission) Verdict {
+	switch {
+	case p.Mode == config.DenyAll:
+		return Deny
+	case p.Mode == config.ApproveAll, p.Mode == config.ApproveReads && p.onlyReads(request):
+		return Allow
+	}
+	return Ask
+}
+
+// onlyReads does not take the harness's label for it: the request must also name
+// harmless files, and carry nothing that a read would not.
+func (p Policy) onlyReads(request acpclient.Permission) bool {
+	call := request.Call
+	return (call.Kind == acpclient.ToolRead || call.Kind == acpclient.ToolSearch) &&
+		call.Command == "" && len(call.Diffs) == 0 && len(request.Resolved) > 0 &&
+		!slices.ContainsFunc(request.Resolved, func(path acpclient.ResolvedPath) bool {
+			return !path.Inside || p.Sensitive(path.Path)
+		})
+}
+
+// Sensitive reports whether a slash-separated path matches an excluded pattern.
+// Case is ignored, as some file systems do.
+func (p Policy) Sensitive(path string) bool {
+	path = strings.ToLower(strings.TrimPrefix(path, "/"))
+	return slices.ContainsFunc(p.Exclude, func(pattern string) bool {
+		return doublestar.MatchUnvalidated(strings.ToLower(pattern), path)
+	})
+}

@@ -1,0 +1,121 @@
+package store
+
+import (
+	"strings"
+	"time"
+
+	"github.com/acpbot/acpbot/acpclient"
+	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/internal/event"
+)
+
+// A Spec is what a session is spawned from.
+type Spec struct {
+	Agent   string `json:"agent"`
+	Dir     string `json:"dir"`
+	Label   string `json:"label,omitempty"`
+	Oneshot bool   `json:"oneshot,omitempty"`
+	// Origin's sender owns the session, and its conversation hears how the start went.
+	Origin event.Origin `json:"origin"`
+	// Bind is set if that conversation is bound.
+	Bind bool `json:"bind,omitempty"`
+	// Replaces is the session that was bound there. It is closed once this one has started.
+	Replaces event.SessionID `json:"replaces,omitempty"`
+	// Remarks are lines of Markdown for the spawn reply.
+	Remarks []string `json:"remarks,omitempty"`
+}
+
+// A Session is all that outlives a session's process, apart from its queue and transcript.
+type Session struct {
+	ID       event.SessionID `json:"-"`
+	Starting bool            `json:"-"`
+	Closed   bool            `json:"-"`
+	ActiveAt time.Time       `json:"-"`
+	// LiveFrom is the first event of whatever a crash would cut off, or zero.
+	LiveFrom event.Seq `json:"-"`
+
+	Spec
+	CreatedAt time.Time `json:"created_at"`
+
+	// Context is the harness's session, once it has had a prompt and so can be resumed.
+	Context acpclient.SessionID `json:"context,omitempty"`
+	// Answered is set once the context holds something that a person would miss.
+	Answered    bool               `json:"answered,omitempty"`
+	Harness     acpclient.Info     `json:"harness"`
+	Settings    acpclient.Settings `json:"settings"`
+	Usage       acpclient.Usage    `json:"usage"`
+	Isolated    bool               `json:"isolated,omitempty"`
+	LastFailure *acpclient.Failure `json:"last_failure,omitempty"`
+}
+
+// Owner returns who spawned the session.
+func (s *Session) Owner() chat.Person { return s.Origin.From.Person }
+
+// Key returns the session's full name.
+func (s *Session) Key() string { return "agent:" + s.Agent + ":acp:" + string(s.ID) }
+
+// SaveSession stores a new or changed session.
+func (b *Batch) SaveSession(s *Session) {
+	b.exec(`INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+		label = excluded.label, starting = excluded.starting, closed = excluded.closed,
+		active_at = excluded.active_at, live_from = excluded.live_from, details = excluded.details`,
+		s.ID, s.Owner().String(), s.Label, s.Starting, s.Closed, s.ActiveAt.UnixMilli(), s.LiveFrom, asJSON(s))
+}
+
+// SaveLiveFrom is SaveSession for the one field that changes with every turn.
+func (b *Batch) SaveLiveFrom(s *Session) {
+	b.exec(`UPDATE sessions SET live_from = ? WHERE id = ?`, s.LiveFrom, s.ID)
+}
+
+func (s *Store) sessions(where string, args ...any) ([]Session, error) {
+	return list(s.db, func(row *Session) []any {
+		return []any{&row.ID, &row.Starting, &row.Closed, fromMillis{&row.ActiveAt}, &row.LiveFrom, fromJSON{row}}
+	}, `SELECT id, starting, closed, active_at, live_from, details FROM sessions WHERE `+where, args...)
+}
+
+// Session returns one session, open or closed.
+func (s *Store) Session(id event.SessionID) (Session, error) {
+	found, err := s.sessions(`id = ?`, id)
+	if err != nil {
+		return Session{}, err
+	}
+	if len(found) == 0 {
+		return Session{}, ErrNotFound
+	}
+	return found[0], nil
+}
+
+// SessionsLabelled returns the open sessions with a label, in any case.
+func (s *Store) SessionsLabelled(label string) ([]Session, error) {
+	return s.sessions(`NOT closed AND label = ? AND label != ''`, label)
+}
+
+// SessionsWithPrefix returns up to limit open sessions whose ID begins with prefix.
+func (s *Store) SessionsWithPrefix(prefix string, limit int) ([]Session, error) {
+	prefix = strings.ToLower(prefix)
+	return s.sessions(`id >= ? AND id < ? AND NOT closed LIMIT ?`, prefix, prefix+"~", limit)
+}
+
+// RecentSessions returns up to limit open sessions, the most recently active first.
+func (s *Store) RecentSessions(limit int) ([]Session, error) {
+	return s.sessions(`NOT closed ORDER BY active_at DESC LIMIT ?`, limit)
+}
+
+// RecentSessionsOf is RecentSessions for one owner.
+func (s *Store) RecentSessionsOf(owner chat.Person, limit int) ([]Session, error) {
+	return s.sessions(`NOT closed AND owner = ? ORDER BY active_at DESC LIMIT ?`, owner.String(), limit)
+}
+
+// UnfinishedSessions returns the sessions that had work to do when the daemon stopped.
+func (s *Store) UnfinishedSessions() ([]event.SessionID, error) {
+	return list(s.db, only[event.SessionID],
+		`SELECT id FROM sessions WHERE NOT closed AND (starting OR live_from OR id IN (SELECT session FROM queue))`)
+}
+
+type fromMillis struct{ into *time.Time }
+
+func (m fromMillis) Scan(column any) error {
+	millis, _ := column.(int64)
+	*m.into = time.UnixMilli(millis)
+	return nil
+}
