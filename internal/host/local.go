@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/acpbot/acpbot/acpclient"
 	"github.com/acpbot/acpbot/internal/config"
@@ -22,6 +23,7 @@ type Local struct {
 	agents     []*agent
 	workspaces *workspaces
 	isolation  func() error
+	grace      time.Duration
 	// Probes have a pool of their own, so that they neither wait for sessions nor displace them.
 	sessions, probes *pool
 }
@@ -45,6 +47,7 @@ func NewLocal(cfg *config.Config, log *slog.Logger) (*Local, error) {
 		agents:     agents,
 		workspaces: newWorkspaces(cfg, home, private.all()),
 		isolation:  sync.OnceValue(isolation.Check),
+		grace:      defaultGrace,
 		sessions:   newPool(cfg.MaxProcesses, cfg.MaxSessions),
 		probes:     newPool(cfg.MaxProcesses, cfg.MaxProcesses),
 	}, nil
@@ -163,6 +166,6 @@ func (l *Local) plan(a *agent, req OpenRequest) (launch, error) {
 	}
 	return launch{
 		agent: a, owner: req.Owner, shared: a.harness.Shared, command: command,
-		log: l.log.With("agent", a.name), masker: l.masker,
+		grace: l.grace, log: l.log.With("agent", a.name), masker: l.masker,
 	}, nil
 }

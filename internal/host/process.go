@@ -15,8 +15,12 @@ import (
 	"github.com/acpbot/acpbot/internal/secret"
 )
 
-// grace is how long a harness gets to exit or to close a session. The slowest take about two seconds.
-const grace = 5 * time.Second
+const (
+	// defaultGrace is how long a harness gets to exit or to close a session. The slowest take about two seconds.
+	defaultGrace = 5 * time.Second
+	// drainTimeout bounds the reading of what a harness wrote before it ended.
+	drainTimeout = 5 * time.Second
+)
 
 // A launch says how to start a process, and for whom.
 type launch struct {
@@ -24,6 +28,7 @@ type launch struct {
 	owner   string
 	shared  bool
 	command isolation.Command
+	grace   time.Duration
 	log     *slog.Logger
 	masker  *secret.Masker
 }
@@ -111,14 +116,14 @@ func (p *process) serve() *acpclient.Failure {
 		select {
 		case <-child.Done():
 		case <-p.killed:
-		case <-time.After(grace):
+		case <-time.After(p.grace):
 		}
 	}
 	child.Kill()
 	status := child.Wait()
 
 	// Without isolation, something that escaped the tree may hold the pipes open.
-	abandon := time.AfterFunc(grace, child.CloseOutput)
+	abandon := time.AfterFunc(drainTimeout, child.CloseOutput)
 	reading.Wait()
 	abandon.Stop()
 	child.CloseOutput()
@@ -149,7 +154,7 @@ func (p *process) initialize(child *isolation.Process) *acpclient.Failure {
 // release returns once the harness has let go of a session, which is nil if it never opened.
 func (p *process) release(remote *acpclient.Session) {
 	if remote != nil && !isClosed(p.stopping) {
-		ctx, cancel := context.WithTimeout(context.Background(), grace)
+		ctx, cancel := context.WithTimeout(context.Background(), p.grace)
 		defer cancel()
 		if err := remote.Close(ctx); err != nil {
 			p.log.Debug("harness did not close a session", "error", err)
