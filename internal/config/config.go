@@ -17,6 +17,8 @@ type Config struct {
 	DirHidden bool `yaml:"-"`
 	// Secrets are the values to mask wherever text leaves the bot.
 	Secrets []string `yaml:"-"`
+	// PlatformSecrets are those among them that no harness may get.
+	PlatformSecrets []string `yaml:"-"`
 
 	DataDir string `yaml:"data_dir"`
 	// Language is "auto", "en" or "zh-CN".

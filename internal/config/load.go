@@ -87,8 +87,6 @@ type loader struct {
 	origins map[string]origin
 	// secretKeys are the settings that hold a secret.
 	secretKeys []string
-	// platformSecrets are the values that no harness may get.
-	platformSecrets []string
 }
 
 // An origin says where in the file a setting is.

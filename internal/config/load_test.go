@@ -80,7 +80,7 @@ func TestEveryKeyHoweverItIsSaved(t *testing.T) {
 			m := newMachine(t).yaml(save(everyKey)).dotenv(save("# Keys.\nexport SESSIONS = 20\nKEY='sk-$HOME-key'\n"))
 			wantEqual(t, m.load(""), &config.Config{
 				File: filepath.Join(m.dir, "acpbot.yaml"), Dir: m.dir, DirHidden: true,
-				Secrets: []string{token, "sk-$HOME-key"},
+				Secrets: []string{token, "sk-$HOME-key"}, PlatformSecrets: []string{token},
 				DataDir: m.path("data"), Language: "zh-CN", DefaultAgent: "reviewer",
 				Workspaces:  []string{m.path("code")},
 				Projects:    map[string]string{"shop": m.path("code/shop")},

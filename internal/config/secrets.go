@@ -33,7 +33,7 @@ func (l *loader) noteSecrets(key string, secrets ...string) {
 
 // noteVariable is noteSecrets for a variable that a harness will get.
 func (l *loader) noteVariable(key, variable, value string) error {
-	for _, secret := range l.platformSecrets {
+	for _, secret := range l.cfg.PlatformSecrets {
 		if len(secret) >= minSecretLength && strings.Contains(value, secret) {
 			return l.errorf(key, "this would give a harness the bot's own credential; remove it, or create another for the harness")
 		}

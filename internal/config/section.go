@@ -76,7 +76,7 @@ func (l *loader) fillSection(s Section) error {
 			case mispasted.MatchString(string(secret)):
 				return l.errorf(key, "this has a space, a quote or a character outside ASCII; copy it again, with nothing around it")
 			}
-			l.platformSecrets = append(l.platformSecrets, string(secret))
+			l.cfg.PlatformSecrets = append(l.cfg.PlatformSecrets, string(secret))
 			l.noteSecrets(key, string(secret))
 		}
 	}
