@@ -15,9 +15,9 @@ import (
 
 // Serve speaks ACP until stdin or ctx ends. Only the end of ctx is an error.
 func Serve(ctx context.Context, stdin io.Reader, stdout io.Writer) error {
-	a := &agent{connected: make(chan struct{})}
-	a.conn = acp.NewAgentSideConnection(a, stdout, stdin)
-	close(a.connected)
+	a, ready := &agent{}, make(chan struct{})
+	a.conn = acp.NewAgentSideConnection(a, stdout, heldReader{stdin, ready})
+	close(ready)
 	select {
 	case <-a.conn.Done():
 		return nil
@@ -26,13 +26,23 @@ func Serve(ctx context.Context, stdin io.Reader, stdout io.Writer) error {
 	}
 }
 
+// A heldReader gives nothing until ready is closed. The SDK starts to serve before its
+// constructor has returned, and so races with its own set-up.
+type heldReader struct {
+	io.Reader
+	ready <-chan struct{}
+}
+
+func (r heldReader) Read(p []byte) (int, error) {
+	<-r.ready
+	return r.Reader.Read(p)
+}
+
 // An agent keeps no state: all there is to a session is the scratch file that its ID names.
 type agent struct {
 	unsupported
 
 	conn *acp.AgentSideConnection
-	// connected is closed once conn is set, since the SDK starts to serve before that.
-	connected chan struct{}
 }
 
 func (*agent) Initialize(context.Context, acp.InitializeRequest) (acp.InitializeResponse, error) {
@@ -68,7 +78,6 @@ func (a *agent) Prompt(ctx context.Context, r acp.PromptRequest) (acp.PromptResp
 	if err != nil {
 		return acp.PromptResponse{}, err
 	}
-	<-a.connected
 	err = newTurn(a.conn, r, file).play(ctx)
 	if ctx.Err() != nil || errors.Is(err, context.Canceled) {
 		// ACP wants a stop reason here, and the SDK would send an error.

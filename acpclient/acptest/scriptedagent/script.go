@@ -56,10 +56,11 @@ func (s step) or(i int, fallback string) string {
 	return s[i]
 }
 
-// rest joins the arguments from the i-th on.
-func (s step) rest(i int) string { return strings.Join(s[i:], " ") }
+// text joins all the arguments.
+func (s step) text() string { return strings.Join(s[1:], " ") }
 
-func (s step) number(i int) int { return must(strconv.Atoi(s.arg(i))) }
+// number returns the first argument.
+func (s step) number() int { return must(strconv.Atoi(s.arg(1))) }
 
 func (s step) duration(i int) time.Duration { return must(time.ParseDuration(s.or(i, "0"))) }
 

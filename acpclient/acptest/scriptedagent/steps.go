@@ -12,23 +12,23 @@ import (
 
 // steps holds the steps that the package comment describes.
 var steps = map[string]func(*turn, step){
-	"say":     func(t *turn, s step) { t.say(s.rest(1)) },
-	"repeat":  func(t *turn, s step) { t.say(strings.Repeat(s.arg(2), s.number(1))) },
+	"say":     func(t *turn, s step) { t.say(s.text()) },
+	"repeat":  func(t *turn, s step) { t.say(strings.Repeat(s.arg(2), s.number())) },
 	"chunks":  (*turn).chunks,
 	"message": func(t *turn, s step) { t.messageID = s.arg(1) },
-	"think":   func(t *turn, s step) { t.update("agent_thought_chunk", object{"content": textBlock(s.rest(1))}) },
+	"think":   func(t *turn, s step) { t.update("agent_thought_chunk", object{"content": textBlock(s.text())}) },
 	"plan":    (*turn).plan,
 	"tool":    func(t *turn, s step) { t.tool(s.arg(1), s.or(2, "")) },
-	"tools":   func(t *turn, s step) { t.times(s.number(1), s.duration(2), func(n string) { t.tool("step "+n, "") }) },
+	"tools":   func(t *turn, s step) { t.times(s.number(), s.duration(2), func(n string) { t.tool("step "+n, "") }) },
 	"switch":  (*turn).switchMode,
 	"update":  (*turn).anyUpdate,
 
 	"edit":     func(t *turn, s step) { t.ask(t.edit(s.arg(1), s.or(2, usualEdit))) },
 	"sparse":   (*turn).sparse,
 	"both":     func(t *turn, s step) { t.ask(t.edit(s.arg(1), usualEdit), t.edit(s.arg(2), usualEdit)) },
-	"run":      func(t *turn, s step) { t.ask(command("execute", s.rest(1), s.rest(1))) },
+	"run":      func(t *turn, s step) { t.ask(command("execute", s.text(), s.text())) },
 	"read":     func(t *turn, s step) { t.ask(t.read(s.arg(1))) },
-	"mislabel": func(t *turn, s step) { t.ask(command("read", "Read a file", s.rest(1))) },
+	"mislabel": func(t *turn, s step) { t.ask(command("read", "Read a file", s.text())) },
 	"options":  (*turn).setOffers,
 	"withdraw": (*turn).withdraw,
 
@@ -52,16 +52,16 @@ var steps = map[string]func(*turn, step){
 	"exit":       (*turn).exit,
 	"grandchild": (*turn).grandchild,
 	"burst":      func(t *turn, s step) { t.chunks(step{"chunks", s.arg(1), "{n} "}) },
-	"huge":       func(t *turn, s step) { t.say(strings.Repeat("x", s.number(1))) },
+	"huge":       func(t *turn, s step) { t.say(strings.Repeat("x", s.number())) },
 	"garbage":    func(*turn, step) { write([]byte("Loading…\n{\"level\":\"info\",\"id\":1}\nno newline")) },
 	"unknown":    (*turn).unknown,
-	"stderr":     func(_ *turn, s step) { fmt.Fprint(os.Stderr, strings.Repeat("noise\n", s.number(1)/6+1)[:s.number(1)]) },
-	"raw":        func(t *turn, s step) { write([]byte(strings.ReplaceAll(s.rest(1), "{session}", t.id) + "\n")) },
+	"stderr":     func(_ *turn, s step) { fmt.Fprint(os.Stderr, strings.Repeat("noise\n", s.number()/6+1)[:s.number()]) },
+	"raw":        func(t *turn, s step) { write([]byte(strings.ReplaceAll(s.text(), "{session}", t.id) + "\n")) },
 	"stall":      func(*turn, step) { stalled.Store(true) },
 }
 
 func (t *turn) chunks(s step) {
-	t.times(s.number(1), s.duration(3), func(n string) { t.say(strings.ReplaceAll(s.arg(2), "{n}", n)) })
+	t.times(s.number(), s.duration(3), func(n string) { t.say(strings.ReplaceAll(s.arg(2), "{n}", n)) })
 }
 
 func (t *turn) plan(s step) {
@@ -108,7 +108,7 @@ func (t *turn) failWith(s step) {
 	if len(s) > 3 && json.Unmarshal([]byte(s[3]), &data) != nil {
 		data = s[3]
 	}
-	t.fail(s.number(1), s.arg(2), data)
+	t.fail(s.number(), s.arg(2), data)
 }
 
 func (t *turn) env(s step) {
@@ -137,7 +137,7 @@ func (t *turn) grandchild(step) {
 	ready := must(cmd.StdoutPipe())
 	check(cmd.Start())
 	must(ready.Read(make([]byte, 1))) // the banner comes once it ignores signals
-	go cmd.Wait()                     //nolint:errcheck // it only reaps the process
+	go func() { _ = cmd.Wait() }()    // reaps it, so that a test sees it gone
 	t.say(strconv.Itoa(cmd.Process.Pid))
 }
 
