@@ -60,7 +60,7 @@ func loadAgents(cfg *config.Config, private *privatePaths) ([]*agent, error) {
 			demo:         harness.Name == acpclient.Demo && len(settings.Command) == 0,
 			mode:         cmp.Or(settings.Mode, harness.AskingMode),
 			startTimeout: cmp.Or(settings.StartTimeout, defaultStartTimeout),
-			env:          newEnvironment(harness, settings.Env),
+			env:          newEnvironment(harness, settings.Env, cfg.PlatformSecrets),
 		}
 		if a.demo {
 			harness.Command, harness.Shared, harness.Unasked = []string{self, "demo-agent"}, true, acpclient.UnaskedNothing

@@ -34,14 +34,16 @@ var inherited = strings.Fields(`
 // An environment holds a harness's variables by name.
 type environment map[string]string
 
-func newEnvironment(harness acpclient.Harness, configured map[string]string) environment {
+// newEnvironment inherits none of the withheld values, whose names may look like a login's: CLAUDE_BOT_TOKEN.
+func newEnvironment(harness acpclient.Harness, configured map[string]string, withheld []string) environment {
 	env := environment{}
 	for _, entry := range os.Environ() {
 		name, value, _ := strings.Cut(entry, "=")
 		if runtime.GOOS == "windows" {
 			name = strings.ToUpper(name)
 		}
-		if matches(inherited, name) || matches(harness.LoginEnv, name) {
+		allowed := matches(inherited, name) || matches(harness.LoginEnv, name)
+		if allowed && !slices.Contains(withheld, strings.TrimSpace(value)) {
 			env[name] = value
 		}
 	}

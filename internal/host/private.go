@@ -37,10 +37,10 @@ func findPrivatePaths(cfg *config.Config, home string) (*privatePaths, error) {
 	if err := os.MkdirAll(cfg.DataDir, 0o700); err != nil {
 		return nil, fmt.Errorf("data_dir: %w; name a directory that this user can write", err)
 	}
-	common := []string{cfg.DataDir, cfg.File, filepath.Join(cfg.Dir, ".env")}
+	common := []string{cfg.DataDir, cfg.File}
 	if cfg.DirHidden {
 		_ = os.MkdirAll(cfg.Dir, 0o700) // what we may not create, a harness may not either
-		common = append(common, cfg.Dir)
+		common = append(common, cfg.Dir, filepath.Join(cfg.Dir, ".env")) // that may be a link
 	}
 	for _, path := range cloudCredentials {
 		common = append(common, filepath.Join(home, path))

@@ -1,0 +1,154 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/acpbot/acpbot/acpclient"
+	"github.com/acpbot/acpbot/acpclient/acptest"
+	"github.com/acpbot/acpbot/internal/config"
+	"github.com/acpbot/acpbot/internal/secret"
+)
+
+func TestResumeKeepsContextAndAsksAgain(t *testing.T) {
+	for _, flag := range []string{"-auth-methods", "-load-only", "-replay-late"} {
+		t.Run(flag, func(t *testing.T) {
+			trace := filepath.Join(t.TempDir(), "trace")
+			r := newRig(t, flag, "-mode", "auto", "-trace", trace)
+			before := r.openFor("")
+			before.want("mode", "default")
+			before.Close()
+
+			refused := acpclient.Override{Option: "model", Value: "huge"}
+			c := r.open(OpenRequest{
+				Resume:    before.Opened().ID,
+				Overrides: []acpclient.Override{{Option: "model", Value: "large"}, refused, {Option: "mode", Value: "auto"}},
+			})
+			if o := c.Opened(); o.ID != before.Opened().ID || o.ContextLost || o.Settings.Mode != "default" || !slices.Equal(o.Unapplied, []acpclient.Override{refused}) {
+				t.Errorf("opened %+v", o)
+			}
+			c.want("history; mode; option model", "history:\nmode"+"default"+"large")
+			acptest.ValidateTrace(t, trace)
+		})
+	}
+}
+
+func TestResumeWaitsForTheHarnessToLetGo(t *testing.T) {
+	r := newRig(t, "-delay", "session/close=50ms")
+	r.openFor("") // keeps the process
+	before := r.openFor("")
+	before.Close()
+	c := r.open(OpenRequest{Resume: before.Opened().ID})
+	if !isClosed(before.Session.(*session).released) {
+		t.Error("the resume overtook the close")
+	}
+	c.want("say here", "here")
+}
+
+func TestLostContextStartsAfresh(t *testing.T) {
+	for _, flag := range []string{"-no-load", "-unknown-session=-32002", "-unknown-session=-32603"} {
+		c := newRig(t, flag, "-mode", "auto").open(OpenRequest{Resume: "old"})
+		if o := c.Opened(); !o.ContextLost || o.ID == "old" || o.Settings.Mode != "default" {
+			t.Errorf("with %s, opened %+v", flag, o)
+		}
+	}
+}
+
+func TestModeOfTheRequestPrecedesThatOfTheAgent(t *testing.T) {
+	r := newRig(t)
+	r.configure(func(a *config.Agent) { a.Mode = "plan" })
+	r.open(OpenRequest{}).want("mode", "plan")
+	r.open(OpenRequest{Mode: "auto"}).want("mode", "auto")
+}
+
+func TestFailedOpenNamesItsCauseAndLeavesNothing(t *testing.T) {
+	for _, test := range []struct {
+		flags  string
+		req    OpenRequest
+		cause  acpclient.Cause
+		detail string
+	}{
+		{"-signed-out=/absent", OpenRequest{}, acpclient.SignedOut, ""},
+		{"-mode=auto -refuse-mode", OpenRequest{}, acpclient.NoAskingMode, "cannot be changed here"},
+		{"", OpenRequest{Mode: "plna"}, acpclient.NoAskingMode, "default, plan"},
+		{"-protocol=2", OpenRequest{}, acpclient.Protocol, "version 2"},
+		{"-exit=127 -stderr=\x1b[31mbad:hunter2hunter2", OpenRequest{}, acpclient.Crashed, "exit status 127\nbad:" + secret.Placeholder},
+		{"-hang=initialize -linger", OpenRequest{}, acpclient.Unresponsive, "initialize"},
+		{"-hang=session/new", OpenRequest{}, acpclient.Unresponsive, "session/new"},
+		{"-hang=session/resume", OpenRequest{Resume: "old"}, acpclient.Unresponsive, "session/resume"},
+		{"-hang=session/set_mode -mode=auto", OpenRequest{}, acpclient.Unresponsive, "session/set_mode"},
+		{"", OpenRequest{Dir: "deleted"}, acpclient.NoDirectory, "deleted"},
+		{"", OpenRequest{Dir: "/"}, acpclient.NoDirectory, "/"},
+		{"", OpenRequest{Agent: "missing"}, acpclient.NotInstalled, "no-such-harness"},
+	} {
+		t.Run(fmt.Sprint(test.cause, test.flags), func(t *testing.T) {
+			r := newRig(t, strings.Fields(test.flags)...)
+			r.cfg.Secrets = []string{"hunter2hunter2"}
+			r.cfg.Agents["missing"] = config.Agent{Command: []string{"no-such-harness"}}
+			if test.cause == acpclient.Unresponsive {
+				r.configure(func(a *config.Agent) { a.StartTimeout = time.Second })
+			}
+			r.wantRefused(test.req, test.cause, test.detail)
+			r.wantNothingLeft()
+		})
+	}
+}
+
+func TestOpenSucceedsOnceSignedIn(t *testing.T) {
+	login := filepath.Join(t.TempDir(), "login")
+	r := newRig(t, "-signed-out", login)
+	r.wantRefused(OpenRequest{}, acpclient.SignedOut, "")
+	r.check(os.WriteFile(login, nil, 0o600))
+	r.openFor("").want("say here", "here")
+}
+
+func TestCancelledOpenSparesThoseWhoShareItsStart(t *testing.T) {
+	gate := filepath.Join(t.TempDir(), "gate")
+	r := newRig(t, "-wait", "initialize="+gate)
+	ctx, cancel := context.WithCancel(t.Context())
+	impatient, patient := r.begin(ctx, OpenRequest{}), r.begin(t.Context(), OpenRequest{})
+	r.eventually("both are seated", func() bool {
+		p := r.local().sessions
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		return len(p.processes) == 1 && p.processes[0].served == 2
+	})
+	cancel()
+	if err := receive(r, impatient.result); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	r.check(os.WriteFile(gate, nil, 0o600))
+	patient.ready().want("say here", "here")
+}
+
+func TestSessionSurvivesNoiseAndBulk(t *testing.T) {
+	c := newRig(t, "-banner").openFor("")
+	c.want("garbage; unknown; stderr 5000000; say here", "here")
+	c.want("huge 20000000", strings.Repeat("x", 20_000_000))
+
+	var burst strings.Builder
+	for n := range 20_000 {
+		fmt.Fprint(&burst, n+1, " ")
+	}
+	c.want("burst 20000", burst.String())
+
+	c.send("stderr 100000; exit 1 終わり")
+	if exited, _ := next[acpclient.Exited](c); !strings.HasSuffix(exited.Failure.Detail, "終わり") || len(exited.Failure.Detail) > 2*maxExcerpt {
+		t.Errorf("got %.3000q", exited.Failure.Detail)
+	}
+}
+
+func TestOverlongLineEndsTheProcess(t *testing.T) {
+	r := newRig(t)
+	c := r.openFor("")
+	c.send(fmt.Sprint("huge ", acpclient.MaxLine))
+	c.wantExit(acpclient.LineTooLong, "")
+	r.wantNothingLeft()
+}
