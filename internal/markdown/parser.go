@@ -106,13 +106,15 @@ func (w webLinks) Parse(parent ast.Node, block text.Reader, pc parser.Context) a
 	return w.rationed.Parse(parent, block, pc)
 }
 
-// wholeTables leaves a table as prose if a row has more cells than the head, since they would be dropped.
+// wholeTables leaves a table as prose if a row has more cells than the head, which
+// would be dropped, or if filling out its short rows would multiply its size.
 type wholeTables struct{ parser.ParagraphTransformer }
 
 func (w wholeTables) Transform(node *ast.Paragraph, reader text.Reader, pc parser.Context) {
-	columns, ruled := maxColumns, false
+	columns, size, ruled := maxColumns, 0, false
 	for i := range node.Lines().Len() {
 		line := node.Lines().At(i)
+		size += line.Len()
 		row := bytes.TrimPrefix(bytes.TrimSpace(line.Value(reader.Source())), []byte("|"))
 		row = bytes.TrimSuffix(row, []byte("|"))
 		cells := 1 + bytes.Count(row, []byte("|")) - bytes.Count(row, []byte(`\|`))
@@ -123,7 +125,7 @@ func (w wholeTables) Transform(node *ast.Paragraph, reader text.Reader, pc parse
 			columns, ruled = cells, true
 		}
 	}
-	if ruled {
+	if ruled && columns*node.Lines().Len() <= size {
 		w.ParagraphTransformer.Transform(node, reader, pc)
 	}
 }
