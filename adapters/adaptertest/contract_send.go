@@ -91,6 +91,7 @@ func threadsOpenWhereTheyCan(c *trial) {
 	if !ok {
 		c.Skip("the adapter opens no threads")
 	}
+	c.run(c.store)
 	forum := c.sim.Forum()
 	for _, title := range []string{"fix <login>", strings.Repeat("长😀", 300)} {
 		thread, err := threader.OpenThread(c.Context(), c.say(forum, "spawn"), title)
@@ -98,6 +99,12 @@ func threadsOpenWhereTheyCan(c *trial) {
 		want(c, "parent", thread.Parent(), forum)
 		want(c, "opened", slices.Contains(c.seen.Chat(forum).Threads, thread), true)
 		c.send(thread, c.part("ready"))
+
+		c.say(thread, "go on")
+		want(c, "text", c.nextMessage().Message.Text, "spawn")
+		e := c.nextMessage()
+		want(c, "conversation", e.Conversation, thread)
+		want(c, "mentioned, only for being in the bot's thread", e.Message.Mentioned, false)
 	}
 	_, err := threader.OpenThread(c.Context(), c.say(c.sim.Group(), "spawn"), "title")
 	if none, ok := errors.AsType[*chat.NoThreadsError](err); !ok || none.Reason == nil {
