@@ -176,9 +176,11 @@ func next[U acpclient.Update](c *client) (U, string) {
 	c.r.Helper()
 	var text strings.Builder
 	for {
-		switch u := receive(c.r, c.updates).(type) {
-		case U:
-			return u, text.String()
+		update := receive(c.r, c.updates)
+		if wanted, ok := update.(U); ok {
+			return wanted, text.String()
+		}
+		switch u := update.(type) {
 		case acpclient.Text:
 			text.WriteString(u.Text)
 		case acpclient.Exited:

@@ -39,7 +39,7 @@ func findPrivatePaths(cfg *config.Config, home string) (*privatePaths, error) {
 	}
 	common := []string{cfg.DataDir, cfg.File}
 	if cfg.DirHidden {
-		_ = os.MkdirAll(cfg.Dir, 0o700) // what we may not create, a harness may not either
+		_ = os.MkdirAll(cfg.Dir, 0o700)                                  // what we may not create, a harness may not either
 		common = append(common, cfg.Dir, filepath.Join(cfg.Dir, ".env")) // that may be a link
 	}
 	for _, path := range cloudCredentials {
