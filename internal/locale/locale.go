@@ -70,6 +70,20 @@ func (p Phrase) Markdown(lang Language) string { return p.format(lang, true) }
 // Plain returns the phrase for a button, a toast or a terminal.
 func (p Phrase) Plain(lang Language) string { return p.format(lang, false) }
 
+// MarkdownLines returns phrases for a chat message, one to a line.
+func MarkdownLines(lang Language, lines ...Phrase) string { return join(lang, true, lines) }
+
+// PlainLines returns phrases for a toast or a terminal, one to a line.
+func PlainLines(lang Language, lines ...Phrase) string { return join(lang, false, lines) }
+
+func join(lang Language, markup bool, lines []Phrase) string {
+	text := make([]string, len(lines))
+	for i, line := range lines {
+		text[i] = line.format(lang, markup)
+	}
+	return strings.Join(text, "\n")
+}
+
 func (p Phrase) Error() string { return p.Plain(English) }
 
 func (p Phrase) format(lang Language, markup bool) string {

@@ -7,10 +7,8 @@ package outbox
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"log/slog"
 	"sync"
-	"time"
 
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/secret"
@@ -162,40 +160,4 @@ func (o *Outbox) Toast(in chat.Conversation, click chat.Click, text string) {
 			o.log.Debug("a click was not answered", "conversation", in, "error", err)
 		}
 	}()
-}
-
-// maxThreadWait bounds how long a conversation's commands wait behind a rate-limited OpenThread.
-const maxThreadWait = 30 * time.Second
-
-// OpenThread opens a thread within the rate limits. The platform's adapter must be a [chat.Threader].
-func (o *Outbox) OpenThread(ctx context.Context, under chat.MessageRef, title string) (chat.Conversation, error) {
-	p := o.platforms[under.Conversation.Platform]
-	ctx, cancel := context.WithTimeout(ctx, maxThreadWait)
-	defer cancel()
-	for {
-		if wait := p.pacer.take(under.Conversation, chat.CallOpenThread, true); wait > 0 {
-			select {
-			case <-time.After(wait):
-				continue
-			case <-ctx.Done():
-				return chat.Conversation{}, &chat.RateLimitError{RetryAfter: wait}
-			}
-		}
-		thread, err := p.Adapter.(chat.Threader).OpenThread(ctx, under, o.masker.Mask(title))
-		limited, ok := errors.AsType[*chat.RateLimitError](err)
-		if !ok {
-			return thread, err
-		}
-		p.pacer.hold(under.Conversation.Chat, limited.RetryAfter)
-	}
-}
-
-// HasThreads reports whether a platform can open threads at all.
-func (o *Outbox) HasThreads(name chat.Platform) bool {
-	p := o.platforms[name]
-	if p == nil {
-		return false
-	}
-	_, ok := p.Adapter.(chat.Threader)
-	return ok
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/acpbot/acpbot/internal/event"
 )
 
-// An Offer is what a button that works once would do: spawn a session, or take the
-// one named, and give it the prompts; or handle a message that was held back.
+// An Offer is what a button that works once would do: run its prompts in a session
+// spawned from Spec, in the one named, or else in the one bound where they were typed.
 type Offer struct {
 	// For is who may take the offer, besides admins.
 	For chat.Person `json:"for"`
@@ -18,8 +18,6 @@ type Offer struct {
 	Spec    *Spec           `json:"spec,omitempty"`
 	Session event.SessionID `json:"session,omitempty"`
 	Prompts []event.Prompt  `json:"prompts,omitempty"`
-
-	Held *chat.Event `json:"held,omitempty"`
 }
 
 // AddOffer stores an offer under a new ID.

@@ -5,6 +5,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync/atomic"
+	"time"
 
 	"github.com/pressly/goose/v3"
 	_ "modernc.org/sqlite" // the driver
@@ -115,12 +117,24 @@ func migrate(ctx context.Context, db *sql.DB) error {
 // NewID returns an ID higher than any in use. Only the daemon may call it.
 func (s *Store) NewID() ID { return ID(s.lastID.Add(1)) }
 
-// Check reports whether the database can be written, without waiting for a full disk to clear.
+// Check tries a write, without waiting for a full disk to clear.
 func (s *Store) Check() error {
 	if err := s.writer.stalled.Load(); err != nil {
 		return *err
 	}
-	return nil
+	const patience = 5 * time.Second
+	done := make(chan error, 1)
+	go func() {
+		var b Batch
+		b.exec(`INSERT OR REPLACE INTO seen VALUES ('', 'check', ?)`, time.Now().UnixMilli())
+		done <- s.Commit(&b)
+	}()
+	select {
+	case err := <-done:
+		return err
+	case <-time.After(patience):
+		return *cmp.Or(s.writer.stalled.Load(), new(os.ErrDeadlineExceeded))
+	}
 }
 
 // Close fails the commits that still wait, and closes the file.

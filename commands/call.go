@@ -1,0 +1,130 @@
+package commands
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/internal/access"
+	"github.com/acpbot/acpbot/internal/config"
+	"github.com/acpbot/acpbot/internal/doctor"
+	"github.com/acpbot/acpbot/internal/event"
+	"github.com/acpbot/acpbot/internal/host"
+	"github.com/acpbot/acpbot/internal/locale"
+	"github.com/acpbot/acpbot/internal/outbox"
+	"github.com/acpbot/acpbot/internal/policy"
+	"github.com/acpbot/acpbot/internal/present"
+	"github.com/acpbot/acpbot/internal/session"
+	"github.com/acpbot/acpbot/internal/store"
+)
+
+// maxCommandAge is how long after it was typed a command may still change anything.
+const maxCommandAge = 5 * time.Minute
+
+// Env is what commands act on.
+type Env struct {
+	Config   *config.Config
+	Store    *store.Store
+	Host     host.Host
+	Sessions *session.Manager
+	Outbox   *outbox.Outbox
+	Roster   *access.Roster
+	Doctor   *doctor.Doctor
+	Log      *slog.Logger
+}
+
+// A Request says who asks, where and when.
+type Request struct {
+	Origin event.Origin
+	At     time.Time
+	// Clicked is the message whose button was pressed, if the request is a click.
+	Clicked *chat.MessageID
+	// Batch is committed with the request's effects. The caller commits what is left in it.
+	Batch *store.Batch
+}
+
+// A Reply is the direct answer to a request. It is empty if the effects speak for themselves.
+type Reply struct {
+	Lines   []locale.Phrase
+	Buttons []chat.Button
+}
+
+// A call is one request being served.
+type call struct {
+	*Env
+	Request
+	arguments
+	ctx    context.Context
+	caller policy.Caller
+	reply  Reply
+}
+
+func (e *Env) serve(ctx context.Context, r Request, f func(*call) error) Reply {
+	c := &call{Env: e, Request: r, ctx: ctx, caller: e.Roster.Caller(r.Origin.From)}
+	err := f(c)
+	if err == nil {
+		return c.reply
+	}
+	phrase, expected := errors.AsType[locale.Phrase](err)
+	if !expected {
+		e.Log.Error("a request failed", "conversation", r.Origin.Conversation, "error", err)
+		phrase = locale.InternalError.With(err.Error())
+	}
+	return Reply{Lines: []locale.Phrase{phrase}}
+}
+
+// Run serves a command line, as it follows "/acp" or as a button carries it.
+func (e *Env) Run(ctx context.Context, r Request, line string) Reply {
+	return e.serve(ctx, r, func(c *call) error {
+		command, rest, err := lookUp(line, r.Clicked != nil)
+		if c.caller.Role == policy.Stranger && (err != nil || command.Role > policy.Stranger) {
+			return c.turnAway()
+		}
+		if err != nil {
+			return err
+		}
+		if c.caller.Role < command.Role {
+			return locale.AdminsOnly
+		}
+		if c.arguments, err = command.parse(rest); err != nil {
+			return c.discreetly(err)
+		}
+		if age := time.Since(r.At); command.changes && age > maxCommandAge {
+			return c.discreetly(locale.StaleCommand.With(present.Duration(age)))
+		}
+		return command.run(c)
+	})
+}
+
+// Slow reports whether a command line changes nothing and may take long.
+func Slow(line string) bool {
+	command, _, err := lookUp(line, false)
+	return err == nil && command.slow
+}
+
+func (c *call) say(lines ...locale.Phrase) { c.reply.Lines = append(c.reply.Lines, lines...) }
+
+// turnAway gives a stranger their ID once in private, and nothing in a group.
+func (c *call) turnAway() error {
+	if c.Clicked != nil {
+		return locale.NotPermitted
+	}
+	if !c.Origin.Direct {
+		return nil
+	}
+	first, err := c.Store.FirstContact(c.caller.Person)
+	if err == nil && first {
+		c.say(locale.Stranger.With(c.caller.ID))
+	}
+	return nil
+}
+
+// discreetly returns err, unless it would be a word to a stranger in a group.
+func (c *call) discreetly(err error) error {
+	if c.caller.Role == policy.Stranger && !c.Origin.Direct {
+		return nil
+	}
+	return err
+}

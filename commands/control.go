@@ -1,0 +1,44 @@
+package commands
+
+import (
+	"strconv"
+
+	"github.com/acpbot/acpbot/internal/event"
+	"github.com/acpbot/acpbot/internal/locale"
+	"github.com/acpbot/acpbot/internal/session"
+)
+
+func (c *call) cancel() error {
+	s, err := c.target(c.word(0))
+	if err != nil {
+		return err
+	}
+	told, err := c.Sessions.Cancel(c.Batch, s.ID, session.Cancellation{By: c.caller.User, All: c.has(flagAll)})
+	if err == nil && told != c.Origin.Conversation {
+		c.say(locale.DidCancel.With(nameOf(s)))
+	}
+	return err
+}
+
+// stop is the Stop button, which must not hit a later turn than its own.
+func (c *call) stop() error {
+	turn, err := strconv.ParseInt(c.word(1), 10, 64)
+	if err != nil || turn <= 0 || c.Sessions.State(event.SessionID(c.word(0))) == session.Suspended {
+		return locale.TurnOver
+	}
+	s, err := c.target(c.word(0))
+	if err != nil {
+		return err
+	}
+	_, err = c.Sessions.Cancel(c.Batch, s.ID, session.Cancellation{By: c.caller.User, Turn: event.Seq(turn)})
+	return err
+}
+
+func (c *call) close() error {
+	s, err := c.controlled(c.word(0))
+	if err != nil {
+		return err
+	}
+	c.say(locale.DidClose.With(nameOf(s)))
+	return c.Sessions.Close(c.Batch, s.ID, c.caller.User)
+}

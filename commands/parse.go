@@ -1,0 +1,160 @@
+package commands
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/acpbot/acpbot/internal/locale"
+	"github.com/acpbot/acpbot/internal/present"
+	"github.com/acpbot/acpbot/internal/spelling"
+)
+
+// maxEcho bounds how much of a mistaken word an error repeats.
+const maxEcho = 60
+
+// arguments are what follows a command's name.
+type arguments struct {
+	words []string
+	flags map[string]string
+	text  string
+}
+
+// word returns the i-th word, or "".
+func (a arguments) word(i int) string {
+	if i < len(a.words) {
+		return a.words[i]
+	}
+	return ""
+}
+
+func (a arguments) value(f Flag) string { return a.flags[f.Name] }
+
+func (a arguments) has(f Flag) bool {
+	_, ok := a.flags[f.Name]
+	return ok
+}
+
+// lookUp returns the command that a line names, and the rest of the line. No name means help.
+func lookUp(line string, clicked bool) (*Command, string, error) {
+	s := scanner{line}
+	name := strings.TrimLeftFunc(fold(s.bare()), isDash)
+	if command := find(cmp.Or(name, "help"), clicked); command != nil {
+		return command, s.rest, nil
+	}
+	var names []string
+	for _, c := range All() {
+		names = append(names, c.Name)
+	}
+	return nil, "", unknown(locale.UnknownCommand, name, names)
+}
+
+// unknown says that a word is none of the known ones, and which it may have meant.
+func unknown(complaint locale.Phrase, word string, known []string) error {
+	err := complaint.With(present.Brief(word, maxEcho), strings.Join(known, ", "))
+	if meant := spelling.Closest(word, known); meant != "" {
+		return locale.DidYouMean.With(err, meant)
+	}
+	return err
+}
+
+func (c *Command) parse(line string) (arguments, error) {
+	args, err := c.scan(&scanner{line})
+	if err == nil && len(args.words) < c.required {
+		err = locale.MissingArgument
+	}
+	if err != nil {
+		return args, locale.WithUsage.With(err, c.Usage())
+	}
+	return args, nil
+}
+
+func (c *Command) scan(s *scanner) (arguments, error) {
+	args := arguments{flags: map[string]string{}}
+	for flags := true; s.more(); {
+		if flags {
+			if name, ok := s.flag(); ok && name == "" {
+				flags = false
+				continue
+			} else if ok {
+				if err := c.scanFlag(s, name, args.flags); err != nil {
+					return args, err
+				}
+				continue
+			}
+		}
+		// Text may begin early if a mark sets it apart from the words that are optional.
+		apart := len(args.words) >= c.required && (!flags || s.quotes() != "")
+		if c.text && (len(args.words) == c.words || apart) {
+			args.text = s.text()
+			break
+		}
+		word, err := s.word()
+		if err != nil {
+			return args, err
+		}
+		if len(args.words) == c.words {
+			return args, locale.ExtraArgument.With(present.Brief(word, maxEcho))
+		}
+		args.words = append(args.words, word)
+	}
+	return args, nil
+}
+
+func (c *Command) scanFlag(s *scanner, name string, into map[string]string) error {
+	i := slices.IndexFunc(c.Flags, func(f Flag) bool { return f.Name == name })
+	if i < 0 {
+		var known []string
+		for _, f := range c.Flags {
+			known = append(known, "--"+f.Name)
+		}
+		if known == nil {
+			return locale.NoFlags.With(present.Brief("--"+name, maxEcho))
+		}
+		return unknown(locale.UnknownFlag, "--"+name, known)
+	}
+	value, err := c.Flags[i].scan(s)
+	if earlier, given := into[name]; given && err == nil && earlier != value {
+		return locale.FlagTwice.With("--" + name)
+	}
+	into[name] = value
+	return err
+}
+
+func (f Flag) scan(s *scanner) (string, error) {
+	name, joined := "--"+f.Name, s.equals()
+	if f.Value == "" && f.Choices == nil {
+		if joined {
+			return "", locale.FlagTakesNothing.With(name)
+		}
+		return "", nil
+	}
+	if !joined {
+		s.more()
+		ahead := *s
+		if _, isFlag := ahead.flag(); isFlag {
+			return "", locale.FlagNeedsValue.With(name)
+		}
+	}
+	value, err := s.word()
+	switch {
+	case err != nil:
+		return "", err
+	case value == "":
+		return "", locale.FlagNeedsValue.With(name)
+	case f.Choices == nil:
+		return value, nil
+	case slices.Contains(f.Choices, fold(value)):
+		return fold(value), nil
+	}
+	return "", unknown(locale.UnknownValue, value, f.Choices)
+}
+
+// Usage returns the command with its flags and arguments.
+func (c *Command) Usage() string {
+	parts := []string{"/acp", c.Name}
+	for _, f := range c.Flags {
+		parts = append(parts, "["+strings.TrimSpace("--"+f.Name+" "+f.Value+strings.Join(f.Choices, "|"))+"]")
+	}
+	return strings.TrimSpace(strings.Join(append(parts, c.Args), " "))
+}

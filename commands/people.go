@@ -1,0 +1,32 @@
+package commands
+
+import (
+	"errors"
+
+	"github.com/acpbot/acpbot/internal/access"
+	"github.com/acpbot/acpbot/internal/locale"
+	"github.com/acpbot/acpbot/internal/policy"
+)
+
+func (c *call) pair() error {
+	if c.text == "" {
+		return c.discreetly(locale.PairNeedsCode)
+	}
+	switch err := c.Roster.Pair(c.Batch, c.caller.Person, c.text); {
+	case errors.Is(err, access.ErrLockedOut):
+		return nil
+	case err != nil:
+		return c.discreetly(err)
+	}
+	c.say(locale.Paired)
+	return nil
+}
+
+func (c *call) whoami() error {
+	role := locale.RoleUser
+	if c.caller.Role == policy.Admin {
+		role = locale.RoleAdmin
+	}
+	c.say(locale.Whoami.With(c.caller.ID, role), locale.WhereAmI.With(c.Origin.Conversation))
+	return nil
+}

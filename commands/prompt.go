@@ -1,0 +1,68 @@
+package commands
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/internal/event"
+	"github.com/acpbot/acpbot/internal/locale"
+	"github.com/acpbot/acpbot/internal/policy"
+	"github.com/acpbot/acpbot/internal/present"
+	"github.com/acpbot/acpbot/internal/store"
+)
+
+const (
+	// MaxPrompt is the longest prompt, in bytes.
+	MaxPrompt = 1 << 20
+	// maxPromptAge is how long after it was typed a prompt still runs unasked.
+	maxPromptAge = time.Hour
+)
+
+// Prompt serves a message that is no command.
+func (e *Env) Prompt(ctx context.Context, r Request, m chat.Message) Reply {
+	if !r.Origin.Direct && !m.Mentioned && e.Bound(r.Origin.Conversation) == "" {
+		return Reply{}
+	}
+	return e.serve(ctx, r, func(c *call) error {
+		if c.caller.Role == policy.Stranger {
+			return c.turnAway()
+		}
+		if len(m.Attachments) > 0 {
+			c.say(locale.AttachmentsIgnored)
+		}
+		if strings.TrimSpace(m.Text) == "" && (m.Quote == "" || len(m.Attachments) > 0) {
+			if len(m.Attachments) == 0 {
+				c.say(locale.EmptyPrompt)
+			}
+			return nil
+		}
+		p := event.Prompt{Origin: c.Origin, Text: quoted(m)}
+		if len(p.Text) > MaxPrompt {
+			return locale.PromptTooLong
+		}
+		if age := time.Since(c.At); age > maxPromptAge {
+			c.say(locale.StalePrompt.With(present.Duration(age)))
+			c.offer(store.Offer{Prompts: []event.Prompt{p}}, locale.ButtonRun, locale.ButtonDiscard)
+			return nil
+		}
+		return c.deliver(p)
+	})
+}
+
+// quoted returns a message's text after what it replies to. A slash command must stay first, and goes alone.
+func quoted(m chat.Message) string {
+	if m.Quote == "" || strings.HasPrefix(m.Text, "/") {
+		return m.Text
+	}
+	return "> " + strings.ReplaceAll(m.Quote, "\n", "\n> ") + "\n\n" + m.Text
+}
+
+// deliver gives a prompt to the session bound where it was typed, or to a new one.
+func (c *call) deliver(p event.Prompt) error {
+	if id := c.Bound(p.Origin.Conversation); id != "" {
+		return c.Sessions.Submit(c.Batch, id, p)
+	}
+	return c.start(spawning{origin: p.Origin, prompt: p.Text})
+}

@@ -1,0 +1,171 @@
+package commands
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/internal/event"
+	"github.com/acpbot/acpbot/internal/host"
+	"github.com/acpbot/acpbot/internal/locale"
+	"github.com/acpbot/acpbot/internal/present"
+	"github.com/acpbot/acpbot/internal/store"
+)
+
+const (
+	maxLabel = 64
+	maxTitle = 60
+)
+
+// A spawning is a wish for a session. Empty fields mean the defaults.
+type spawning struct {
+	origin                    event.Origin
+	agent, dir, label, prompt string
+	bind, thread              string
+	oneshot                   bool
+}
+
+func (c *call) spawn() error {
+	if len(c.text) > MaxPrompt {
+		return locale.PromptTooLong
+	}
+	return c.start(spawning{
+		origin:  c.Origin,
+		agent:   c.word(0),
+		dir:     c.value(flagCwd),
+		label:   strings.TrimSpace(c.value(flagLabel)),
+		prompt:  c.text,
+		bind:    c.value(flagBind),
+		thread:  c.value(flagThread),
+		oneshot: c.value(flagMode) == "oneshot",
+	})
+}
+
+func (c *call) start(wish spawning) error {
+	spec, err := c.specify(wish)
+	if err != nil {
+		return err
+	}
+	where, err := c.placement(wish, &spec)
+	if err != nil {
+		return err
+	}
+	if where == newThread {
+		// A thread cannot be taken back, so all that could refuse the spawn goes first.
+		if err := c.Sessions.CheckLabel(spec); err != nil {
+			return err
+		}
+		if err := c.openThread(wish, &spec); err != nil {
+			return err
+		}
+	}
+	spec.Bind = where != nowhere
+
+	var prompts []event.Prompt
+	if wish.prompt != "" {
+		prompts = append(prompts, event.Prompt{Origin: spec.Origin, Text: wish.prompt})
+	}
+	if old := c.Sessions.Bound(spec.Origin.Conversation); spec.Bind && old != "" {
+		return c.offerToReplace(old, spec, prompts)
+	}
+	return c.Sessions.Spawn(c.Batch, spec, prompts...)
+}
+
+// specify checks a wish, and fills in the defaults.
+func (c *call) specify(wish spawning) (store.Spec, error) {
+	agent, err := c.agent(wish.agent)
+	if err != nil {
+		return store.Spec{}, err
+	}
+	if utf8.RuneCountInString(wish.label) > maxLabel || present.Brief(wish.label, 2*maxLabel) != wish.label {
+		return store.Spec{}, locale.BadLabel.With(maxLabel)
+	}
+	dir, err := c.Host.ResolveDir(c.ctx, wish.dir)
+	return store.Spec{Agent: agent.Name, Dir: dir, Label: wish.label, Oneshot: wish.oneshot, Origin: wish.origin}, err
+}
+
+// agent returns the agent with a name, or the default one.
+func (c *call) agent(name string) (host.Agent, error) {
+	if name == "" {
+		return host.DefaultAgent(c.Host, c.Config.DefaultAgent), nil
+	}
+	agent, ok := host.FindAgent(c.Host, fold(name))
+	if ok {
+		return agent, nil
+	}
+	var usable []string
+	for _, a := range c.Host.Agents() {
+		if a.Installed || a.Configured {
+			usable = append(usable, a.Name)
+		}
+	}
+	return agent, unknown(locale.UnknownAgent, name, usable)
+}
+
+// A place is where a spawn binds.
+type place int
+
+const (
+	nowhere place = iota
+	here
+	newThread
+)
+
+func (c *call) placement(wish spawning, spec *store.Spec) (place, error) {
+	inThread := wish.origin.Conversation.Thread != ""
+	switch {
+	case wish.bind == "here":
+		if wish.thread != "" {
+			remark(spec, locale.ThreadIgnored)
+		}
+		return here, nil
+	case wish.thread == "off", wish.bind == "off" && wish.thread == "":
+		return nowhere, nil
+	case wish.thread == "here" && !inThread:
+		return nowhere, locale.NotInThread
+	case inThread, wish.thread == "" && wish.origin.Direct:
+		return here, nil
+	default:
+		return newThread, nil
+	}
+}
+
+// openThread moves a spawn to a new thread, or leaves it in place and says why.
+func (c *call) openThread(wish spawning, spec *store.Spec) error {
+	title := cmp.Or(spec.Label, present.Brief(wish.prompt, maxTitle), spec.Agent+" · "+filepath.Base(spec.Dir))
+	under := chat.MessageRef{Conversation: spec.Origin.Conversation, ID: spec.Origin.Message}
+	thread, err := c.Outbox.OpenThread(c.ctx, under, title)
+	if none, ok := errors.AsType[*chat.NoThreadsError](err); ok {
+		remark(spec, locale.BoundInPlace.With(none.Reason))
+		return nil
+	}
+	if err != nil {
+		return locale.ThreadFailed.With(err)
+	}
+	spec.Origin.Conversation, spec.Origin.Message = thread, ""
+	return nil
+}
+
+func remark(spec *store.Spec, text locale.Phrase) {
+	spec.Remarks = append(spec.Remarks, text.Markdown(spec.Origin.Language))
+}
+
+func (c *call) offerToReplace(id event.SessionID, spec store.Spec, prompts []event.Prompt) error {
+	old, err := c.Store.Session(id)
+	if err != nil {
+		return err
+	}
+	if !c.caller.Controls(old.Owner()) {
+		return locale.BoundByOther.With(nameOf(old), present.Name(old.Origin.From))
+	}
+	spec.Replaces = id
+	if err := c.Sessions.CheckLabel(spec); err != nil {
+		return err
+	}
+	c.say(locale.ReplaceBound.With(nameOf(old), old.Agent, spec.Agent))
+	c.offer(store.Offer{Spec: &spec, Prompts: prompts}, locale.ButtonReplace, locale.ButtonKeep)
+	return nil
+}

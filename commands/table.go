@@ -1,0 +1,96 @@
+// Package commands is the table of /acp commands, and what each does.
+// Help, buttons and checks of access all derive from it.
+package commands
+
+import (
+	"slices"
+
+	"github.com/acpbot/acpbot/internal/locale"
+	"github.com/acpbot/acpbot/internal/policy"
+)
+
+// A Command is one row of the table.
+type Command struct {
+	Name string
+	// Args shows the arguments besides flags, as in "[AGENT] [PROMPT]".
+	Args    string
+	Summary locale.Phrase
+	Flags   []Flag
+	// Role is the least that may run it. Commands on a session also check the caller's claim to that.
+	Role policy.Role
+
+	// words is how many arguments it takes, of which the first required must be there.
+	words, required int
+	// text is set if whatever follows the words is free text.
+	text bool
+	// changes is set if it changes anything, and so must not run long after it was typed.
+	changes bool
+	// slow is set if it changes nothing and may take long, so that others need not wait for it.
+	slow bool
+	// button is set if only a click runs it.
+	button bool
+
+	run func(*call) error
+}
+
+// A Flag is a named argument.
+type Flag struct {
+	Name string
+	// Value shows what it takes, or is empty if it takes nothing or one of Choices.
+	Value   string
+	Choices []string
+}
+
+var (
+	flagSession = Flag{Name: "session", Value: "T"}
+	flagAll     = Flag{Name: "all"}
+	flagMode    = Flag{Name: "mode", Choices: []string{"persistent", "oneshot"}}
+	flagBind    = Flag{Name: "bind", Choices: []string{"here", "off"}}
+	flagThread  = Flag{Name: "thread", Choices: []string{"auto", "here", "off"}}
+	flagCwd     = Flag{Name: "cwd", Value: "PATH"}
+	flagLabel   = Flag{Name: "label", Value: "LABEL"}
+
+	targeted = []Flag{flagSession}
+)
+
+// table is filled by init, since help refers back to it.
+var table []Command
+
+func init() {
+	const user, anyone = policy.User, policy.Stranger
+	table = []Command{
+		{
+			Name: "spawn", Args: "[AGENT] [PROMPT]", Summary: locale.HelpSpawn, Role: user,
+			Flags: []Flag{flagCwd, flagLabel, flagMode, flagBind, flagThread},
+			words: 1, text: true, changes: true, run: (*call).spawn,
+		},
+		{Name: "status", Args: "[T]", Summary: locale.HelpStatus, Role: user, Flags: targeted, words: 1, run: (*call).status},
+		{Name: "cancel", Args: "[T]", Summary: locale.HelpCancel, Role: user, Flags: []Flag{flagAll, flagSession}, words: 1, changes: true, run: (*call).cancel},
+		{Name: "close", Args: "[T]", Summary: locale.HelpClose, Role: user, Flags: targeted, words: 1, changes: true, run: (*call).close},
+		{Name: "sessions", Summary: locale.HelpSessions, Role: user, run: (*call).sessions},
+		{Name: "approve", Args: "ID", Summary: locale.HelpApprove, Role: user, words: 1, required: 1, changes: true, run: (*call).approve},
+		{Name: "deny", Args: "ID [REASON]", Summary: locale.HelpDeny, Role: user, words: 1, required: 1, text: true, changes: true, run: (*call).deny},
+		{Name: "doctor", Summary: locale.HelpDoctor, Role: user, slow: true, run: (*call).doctor},
+		{Name: "pair", Args: "CODE", Summary: locale.HelpPair, Role: anyone, text: true, changes: true, run: (*call).pair},
+		{Name: "whoami", Summary: locale.HelpWhoami, Role: user, run: (*call).whoami},
+		{Name: "help", Args: "[COMMAND]", Summary: locale.HelpHelp, Role: user, words: 1, run: (*call).help},
+
+		{Name: "choose", Role: user, words: 2, required: 2, button: true, run: (*call).choose},
+		{Name: "stop", Role: user, words: 2, required: 2, button: true, run: (*call).stop},
+		{Name: "accept", Role: user, words: 1, required: 1, button: true, run: (*call).accept},
+		{Name: "decline", Role: user, words: 1, required: 1, button: true, run: (*call).decline},
+	}
+}
+
+// All returns the commands that people can type.
+func All() []Command {
+	return slices.DeleteFunc(slices.Clone(table), func(c Command) bool { return c.button })
+}
+
+func find(name string, clicked bool) *Command {
+	i := slices.IndexFunc(table, func(c Command) bool { return c.Name == name && (clicked || !c.button) })
+	if i < 0 {
+		return nil
+	}
+	return &table[i]
+}

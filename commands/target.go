@@ -1,0 +1,95 @@
+package commands
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/internal/event"
+	"github.com/acpbot/acpbot/internal/locale"
+	"github.com/acpbot/acpbot/internal/present"
+	"github.com/acpbot/acpbot/internal/store"
+)
+
+// maxCandidates bounds the sessions that an ambiguous target lists.
+const maxCandidates = 5
+
+// Bound returns the session that a conversation's messages go to, or "".
+func (e *Env) Bound(c chat.Conversation) event.SessionID {
+	id := e.Sessions.Bound(c)
+	if id == "" && c.Thread != "" && e.Outbox.Limits(c.Platform).ThreadsInherit {
+		return e.Sessions.Bound(c.Parent())
+	}
+	return id
+}
+
+// target returns the session that a word or --session names, or else the one bound here.
+// The caller has a claim to it: it is bound here, or they control it.
+func (c *call) target(word string) (store.Session, error) {
+	flag, here := c.value(flagSession), c.Bound(c.Origin.Conversation)
+	if word != "" && flag != "" && word != flag {
+		return store.Session{}, locale.TwoTargets
+	}
+	name := cmp.Or(word, flag)
+	if name == "" {
+		if here == "" {
+			return store.Session{}, locale.NothingBound
+		}
+		return c.Store.Session(here)
+	}
+
+	matches, err := c.matches(name)
+	if err != nil {
+		return store.Session{}, err
+	}
+	others := len(matches)
+	matches = slices.DeleteFunc(matches, func(s store.Session) bool { return s.ID != here && !c.caller.Controls(s.Owner()) })
+	switch name = present.Brief(name, maxEcho); {
+	case len(matches) == 1:
+		return matches[0], nil
+	case len(matches) > 1:
+		var ids []string
+		for _, s := range matches {
+			ids = append(ids, s.ID.Short())
+		}
+		return store.Session{}, locale.AmbiguousTarget.With(name, strings.Join(ids, ", "))
+	case others > 0:
+		return store.Session{}, locale.NotYours
+	default:
+		return store.Session{}, locale.UnknownTarget.With(name)
+	}
+}
+
+// controlled is target for commands that only the owner or an admin may run.
+func (c *call) controlled(word string) (store.Session, error) {
+	s, err := c.target(word)
+	if err == nil && !c.caller.Controls(s.Owner()) {
+		err = locale.NotYours
+	}
+	return s, err
+}
+
+// matches returns the open sessions that have a name as their key, label, ID or start of it.
+func (c *call) matches(name string) ([]store.Session, error) {
+	id := strings.Map(func(r rune) rune {
+		if isDash(r) {
+			return '-'
+		}
+		return r
+	}, fold(name))
+	if key, ok := strings.CutPrefix(id, "agent:"); ok {
+		agent, id, _ := strings.Cut(key, ":acp:")
+		found, err := c.Store.SessionsWithPrefix(id, maxCandidates)
+		return slices.DeleteFunc(found, func(s store.Session) bool { return id == "" || !strings.EqualFold(s.Agent, agent) }), err
+	}
+	// A label was chosen by a person; that an ID begins like it is mere chance.
+	labelled, err := c.Store.SessionsLabelled(name)
+	if err != nil || len(labelled) > 0 || id == "" {
+		return labelled, err
+	}
+	return c.Store.SessionsWithPrefix(id, maxCandidates)
+}
+
+// nameOf returns what a person would type to name a session.
+func nameOf(s store.Session) string { return cmp.Or(s.Label, s.ID.Short()) }

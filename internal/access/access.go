@@ -1,0 +1,63 @@
+// Package access knows who may use the bot, and lets the first admin in.
+package access
+
+import (
+	"sync"
+
+	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/internal/config"
+	"github.com/acpbot/acpbot/internal/policy"
+	"github.com/acpbot/acpbot/internal/store"
+)
+
+// A Roster holds everyone's role. It is safe for concurrent use.
+type Roster struct {
+	store *store.Store
+
+	mu       sync.RWMutex
+	roles    map[chat.Person]policy.Role
+	attempts attempts
+}
+
+// Load reads the roles from the configuration and the database.
+func Load(db *store.Store, sections []config.Section) (*Roster, error) {
+	members, err := db.Members()
+	if err != nil {
+		return nil, err
+	}
+	r := &Roster{store: db, roles: map[chat.Person]policy.Role{}}
+	for _, m := range members {
+		r.roles[m.Person] = policy.User
+		if m.Admin {
+			r.roles[m.Person] = policy.Admin
+		}
+	}
+	for _, s := range sections {
+		for role, ids := range map[policy.Role][]chat.UserID{policy.User: s.Common().Users, policy.Admin: s.Common().Admins} {
+			for _, id := range ids {
+				p := chat.Person{Platform: s.Name(), ID: id}
+				r.roles[p] = max(r.roles[p], role)
+			}
+		}
+	}
+	return r, nil
+}
+
+// Caller returns a user with their role.
+func (r *Roster) Caller(user chat.User) policy.Caller {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return policy.Caller{User: user, Role: r.roles[user.Person]}
+}
+
+// HasAdmin reports whether anyone administers the bot on a platform.
+func (r *Roster) HasAdmin(platform chat.Platform) bool {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	for p, role := range r.roles {
+		if p.Platform == platform && role == policy.Admin {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,23 @@
+package daemon
+
+import (
+	"log/slog"
+
+	"github.com/acpbot/acpbot/adapters/telegram"
+	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/internal/config"
+)
+
+// A platform is a section of the configuration that can open its adapter.
+type platform interface {
+	config.Section
+	// Open does no I/O.
+	Open(*slog.Logger) (chat.Adapter, error)
+}
+
+// platforms is the one place that lists them.
+func platforms() []platform {
+	return []platform{
+		&telegram.Config{},
+	}
+}

@@ -1,0 +1,22 @@
+package locale
+
+// The lines of a check-up.
+var (
+	DoctorLine      = New("%s **%s**: %s", "%s **%s**：%s")
+	DoctorHealthy   = New("healthy: yes", "healthy: yes（一切正常）")
+	DoctorUnhealthy = New("healthy: no", "healthy: no（存在问题）")
+
+	DoctorNoPlatform = New(
+		"None is set up. Set a token such as `TELEGRAM_BOT_TOKEN`, or add a platform to the configuration.",
+		"尚未配置任何平台。请设置令牌（如 `TELEGRAM_BOT_TOKEN`），或在配置中添加平台。")
+	DoctorSignedIn  = New("signed in as %s", "已登录为 %s")
+	DoctorNoAdmin   = New("Nobody is an admin. Run `acpbot pair` on this machine.", "还没有管理员。请在本机运行 `acpbot pair`。")
+	DoctorHandshake = New("%s opened a session", "%s 已成功打开会话")
+	DoctorKeys      = New("%s; it gets %q, which may override its saved login", "%s；它会收到 %q，这可能覆盖已保存的登录")
+	DoctorOnlyDemo  = New("No harness is installed, so only `demo` works. Install one, for instance with %q.", "未安装任何智能体，目前只有 `demo` 可用。可通过 %q 等命令安装。")
+	DoctorIsolated  = New("harnesses run in namespaces of their own", "智能体在独立的命名空间中运行")
+	DoctorWritable  = New("%q is in order", "%q 正常")
+	DoctorDatabase  = New("It cannot be written (%s). Free some space, or check the disk and the data directory's permissions.", "无法写入（%s）。请释放空间，或检查磁盘和数据目录的权限。")
+	DoctorFree      = New("%d MiB free", "剩余 %d MiB")
+	DoctorDiskLow   = New("Only %d MiB are free under %q. Free some space, or move `data_dir`.", "仅剩 %d MiB 可用空间（%q）。请释放空间，或迁移 `data_dir`。")
+)

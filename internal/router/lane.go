@@ -1,0 +1,124 @@
+package router
+
+import (
+	"strings"
+	"time"
+
+	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/commands"
+	"github.com/acpbot/acpbot/internal/store"
+)
+
+// partWait is how long the next part of an album or a split paste may take.
+const partWait = time.Second
+
+// Clicks have a lane of their own, since platforms allow only seconds to answer one.
+type laneKey struct {
+	conversation chat.Conversation
+	clicks       bool
+}
+
+// A lane handles events in order. Its goroutine lives while there are any.
+type lane struct {
+	router *Router
+	key    laneKey
+	grown  chan struct{}
+	// Router.mu guards waiting.
+	waiting []store.Incoming
+}
+
+func (l *lane) add(in store.Incoming) {
+	l.waiting = append(l.waiting, in)
+	select {
+	case l.grown <- struct{}{}:
+	default:
+	}
+}
+
+func (l *lane) run() {
+	for {
+		in, ok := l.next()
+		if !ok {
+			return
+		}
+		b := new(store.Batch)
+		b.Handled(in.ID)
+		if m := in.Event.Message; m != nil && m.Partial {
+			l.join(b, in.Event)
+		}
+		if l.router.ctx.Err() == nil {
+			l.router.handle(b, in.Event)
+		}
+	}
+}
+
+// next takes the oldest event, or retires the lane.
+func (l *lane) next() (store.Incoming, bool) {
+	r := l.router
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(l.waiting) == 0 || r.ctx.Err() != nil {
+		delete(r.lanes, l.key)
+		return store.Incoming{}, false
+	}
+	in := l.waiting[0]
+	l.waiting = l.waiting[1:]
+	return in, true
+}
+
+// join adds to first's message the parts that follow it.
+func (l *lane) join(b *store.Batch, first chat.Event) {
+	m := first.Message
+	texts := []string{m.Text}
+	for last := first; last.Message.Partial; {
+		in, ok := l.awaitPart(last)
+		if !ok {
+			break
+		}
+		last = in.Event
+		b.Handled(in.ID)
+		if text := last.Message.Text; text != "" {
+			texts = append(texts, text)
+		}
+		m.Attachments = append(m.Attachments, last.Message.Attachments...)
+		m.Mentioned = m.Mentioned || last.Message.Mentioned
+	}
+	m.Text = strings.TrimPrefix(strings.Join(texts, "\n"), "\n")
+}
+
+// awaitPart takes the sender's next message if it continues last. Others may have spoken in between.
+func (l *lane) awaitPart(last chat.Event) (store.Incoming, bool) {
+	r := l.router
+	timeout := time.After(partWait)
+	for {
+		r.mu.Lock()
+		for i, in := range l.waiting {
+			if in.Event.From.Person != last.From.Person {
+				continue
+			}
+			ok := continues(last, in.Event)
+			if ok {
+				l.waiting = append(l.waiting[:i:i], l.waiting[i+1:]...)
+			}
+			r.mu.Unlock()
+			return in, ok
+		}
+		r.mu.Unlock()
+		select {
+		case <-l.grown:
+		case <-timeout:
+			return store.Incoming{}, false
+		case <-r.ctx.Done():
+			return store.Incoming{}, false
+		}
+	}
+}
+
+func continues(last, next chat.Event) bool {
+	// The times count too, since after an outage everything arrives at once.
+	if next.Message == nil || next.At.Sub(last.At) > 3*partWait {
+		return false
+	}
+	_, isCommand := commands.Recognise(next.Message)
+	return !isCommand
+}

@@ -1,0 +1,70 @@
+// Package router takes events from the platforms, and has each handled exactly once.
+//
+// Order is kept within a conversation, and conversations never wait for each other.
+package router
+
+import (
+	"context"
+	"sync"
+
+	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/commands"
+	"github.com/acpbot/acpbot/internal/store"
+)
+
+// A Router is the platforms' [chat.Inbox].
+type Router struct {
+	env *commands.Env
+
+	ctx     context.Context
+	stop    context.CancelFunc
+	running sync.WaitGroup
+
+	mu    sync.Mutex
+	lanes map[laneKey]*lane
+}
+
+// Start returns a router that first handles what an earlier run left in the inbox.
+func Start(env *commands.Env) (*Router, error) {
+	left, err := env.Store.Unhandled()
+	if err != nil {
+		return nil, err
+	}
+	r := &Router{env: env, lanes: map[laneKey]*lane{}}
+	r.ctx, r.stop = context.WithCancel(context.Background())
+	r.enqueue(left)
+	return r, nil
+}
+
+// Put implements [chat.Inbox].
+func (r *Router) Put(_ context.Context, events ...chat.Event) error {
+	fresh, err := r.env.Store.Receive(events)
+	r.enqueue(fresh)
+	return err
+}
+
+// Stop finishes the events in hand. The others stay in the inbox for the next start.
+func (r *Router) Stop() {
+	r.mu.Lock()
+	r.stop()
+	r.mu.Unlock()
+	r.running.Wait()
+}
+
+func (r *Router) enqueue(events []store.Incoming) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.ctx.Err() != nil {
+		return
+	}
+	for _, in := range events {
+		key := laneKey{in.Event.Conversation, in.Event.Click != nil}
+		l := r.lanes[key]
+		if l == nil {
+			l = &lane{router: r, key: key, grown: make(chan struct{}, 1)}
+			r.lanes[key] = l
+			r.running.Go(l.run)
+		}
+		l.add(in)
+	}
+}

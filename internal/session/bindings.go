@@ -1,0 +1,94 @@
+package session
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/internal/event"
+	"github.com/acpbot/acpbot/internal/store"
+)
+
+// Bound returns the session that a conversation is bound to, or "".
+func (m *Manager) Bound(c chat.Conversation) event.SessionID {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.bound[c]
+}
+
+// bindingsOf returns the conversations that are bound to a session, in a stable order.
+func (m *Manager) bindingsOf(id event.SessionID) []chat.Conversation {
+	var places []chat.Conversation
+	for c := range m.bindingsWhere(func(_ chat.Conversation, session event.SessionID) bool { return session == id }) {
+		places = append(places, c)
+	}
+	slices.SortFunc(places, func(a, b chat.Conversation) int { return cmp.Compare(a.String(), b.String()) })
+	return places
+}
+
+func (m *Manager) bindingsWhere(match func(chat.Conversation, event.SessionID) bool) map[chat.Conversation]event.SessionID {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	found := map[chat.Conversation]event.SessionID{}
+	for c, id := range m.bound {
+		if match(c, id) {
+			found[c] = id
+		}
+	}
+	return found
+}
+
+// within returns the bindings of a thread, or of a chat and all its threads.
+func (m *Manager) within(place chat.Conversation) map[chat.Conversation]event.SessionID {
+	return m.bindingsWhere(func(c chat.Conversation, _ event.SessionID) bool { return c == place || c.Parent() == place })
+}
+
+// rebind points c at the session to, or at none, if it is still bound to the session from.
+func (m *Manager) rebind(b *store.Batch, c chat.Conversation, from, to event.SessionID) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.rebindLocked(b, c, from, to)
+}
+
+func (m *Manager) rebindLocked(b *store.Batch, c chat.Conversation, from, to event.SessionID) bool {
+	switch {
+	case m.bound[c] != from:
+		return false
+	case to == "":
+		delete(m.bound, c)
+		b.Unbind(c, from)
+	default:
+		m.bound[c] = to
+		b.Bind(c, to)
+	}
+	return true
+}
+
+// Move carries the bindings of a chat and its threads over to the chat's new ID.
+func (m *Manager) Move(b *store.Batch, from chat.Conversation, to chat.ChatID) {
+	for c, id := range m.within(from.Parent()) {
+		m.rebind(b, c, id, "")
+		c.Chat = to
+		m.rebind(b, c, "", id)
+	}
+}
+
+// Forget drops the bindings of a conversation that no longer exists, and stops the
+// work that was asked for there. The sessions can still be reached by name.
+func (m *Manager) Forget(b *store.Batch, gone chat.Conversation) {
+	bindings := m.within(gone)
+	for c, id := range bindings {
+		m.rebind(b, c, id, "")
+	}
+	there := func(o event.Origin) bool { return o.Conversation == gone || o.Conversation.Parent() == gone }
+	for id := range maps.Values(bindings) {
+		_ = m.do(nil, id, func(a *actor) error { // a session that has closed meanwhile has no work
+			a.discard(func(w store.Waiting) bool { return there(w.Prompt.Origin) })
+			if a.turn != nil && there(a.turn.prompt.Origin) {
+				a.stopTurn(event.StopCancelled, chat.User{})
+			}
+			return nil
+		})
+	}
+}

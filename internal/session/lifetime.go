@@ -1,0 +1,130 @@
+package session
+
+import (
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/acpbot/acpbot/acpclient"
+	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/internal/event"
+	"github.com/acpbot/acpbot/internal/locale"
+	"github.com/acpbot/acpbot/internal/store"
+)
+
+// Spawn creates and binds a session at once, and starts its harness in the background.
+// If that fails, the session and its binding go again, and the prompts are kept for a retry.
+func (m *Manager) Spawn(b *store.Batch, spec store.Spec, prompts ...event.Prompt) error {
+	if err := m.CheckLabel(spec); err != nil {
+		return err
+	}
+	id := event.SessionID(uuid.NewString())
+	var binding store.Batch
+
+	m.mu.Lock()
+	if m.ctx.Err() != nil {
+		m.mu.Unlock()
+		return locale.HostClosed
+	}
+	if here := spec.Origin.Conversation; spec.Bind {
+		if m.bound[here] == "" {
+			spec.Replaces = ""
+		}
+		if !m.rebindLocked(&binding, here, spec.Replaces, id) {
+			m.mu.Unlock()
+			return locale.BoundMeanwhile
+		}
+	}
+	a := m.activate(id, func(a *actor) error {
+		now := time.Now()
+		a.row = store.Session{ID: id, Spec: spec, Starting: true, CreatedAt: now, ActiveAt: now}
+		a.changed, a.audience, a.watcher = true, spec.Origin, m.watch(&a.row)
+		a.batch.Take(&binding)
+		return nil
+	})
+	a.callers++
+	m.mu.Unlock()
+
+	return a.call(b, func(a *actor) error {
+		a.batch.Audit(a.row.Owner(), store.AuditSpawn, id, spec.Agent+" in "+spec.Dir)
+		for _, p := range prompts {
+			a.enqueue(p)
+		}
+		return nil
+	})
+}
+
+// CheckLabel refuses a label that another open session has.
+func (m *Manager) CheckLabel(spec store.Spec) error {
+	if spec.Label == "" {
+		return nil
+	}
+	namesakes, err := m.store.SessionsLabelled(spec.Label)
+	for _, other := range namesakes {
+		if other.ID != spec.Replaces {
+			return locale.LabelTaken.With(spec.Label)
+		}
+	}
+	return err
+}
+
+// spawned completes a spawn whose harness has started.
+func (a *actor) spawned() {
+	a.row.Starting = false
+	if old := a.row.Replaces; old != "" {
+		by := a.row.Origin.From
+		a.batch.After(func() {
+			go func() { _ = a.Close(nil, old, by) }() // it may have been closed already
+		})
+	}
+}
+
+// failSpawn undoes a spawn. Without a failure, it was cancelled.
+func (a *actor) failSpawn(failure *acpclient.Failure) {
+	offer := store.Offer{Spec: new(a.row.Spec)}
+	for _, w := range a.queue {
+		offer.Prompts = append(offer.Prompts, w.Prompt)
+		a.batch.Dequeue(w.ID)
+	}
+	a.queue = nil
+	a.emit(event.SpawnFailed{Origin: a.row.Origin, Failure: failure, Retry: a.offer(offer, a.row.Owner(), failure)})
+	if old, err := a.store.Session(a.row.Replaces); err == nil && !old.Closed {
+		a.rebind(&a.batch, a.row.Origin.Conversation, a.row.ID, old.ID)
+	}
+	a.end()
+}
+
+// offer keeps work that could not be done for a press of Retry.
+func (a *actor) offer(offer store.Offer, to chat.Person, failure *acpclient.Failure) event.OfferID {
+	offer.For = to
+	offer.Unisolated = failure != nil && failure.Cause == acpclient.NotIsolated
+	return a.batch.AddOffer(offer)
+}
+
+// Close ends a session and removes its bindings.
+func (m *Manager) Close(b *store.Batch, id event.SessionID, by chat.User) error {
+	return m.do(b, id, func(a *actor) error {
+		a.close(by)
+		return nil
+	})
+}
+
+func (a *actor) close(by chat.User) {
+	a.row.Closed = true
+	if a.turn != nil {
+		a.endTurn(event.TurnEnded{Stop: event.StopCancelled, By: by})
+	}
+	a.discard(func(store.Waiting) bool { return true })
+	a.end()
+	a.batch.Audit(by.Person, store.AuditClose, a.row.ID, "")
+	a.emit(event.Closed{By: by})
+}
+
+// end leaves nothing of the session but its transcript.
+func (a *actor) end() {
+	a.unlink()
+	for _, c := range a.bindingsOf(a.row.ID) {
+		a.rebind(&a.batch, c, a.row.ID, "")
+	}
+	a.row.Closed, a.row.Starting, a.row.ActiveAt, a.changed = true, false, time.Now(), true
+}

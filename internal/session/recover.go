@@ -1,0 +1,74 @@
+package session
+
+import (
+	"slices"
+
+	"github.com/acpbot/acpbot/internal/event"
+)
+
+// Recover reports the turns that the last run left unfinished, and goes on with the queues.
+func (m *Manager) Recover() error {
+	unfinished, err := m.store.UnfinishedSessions()
+	for _, id := range unfinished {
+		// Loading a session recovers it. One that cannot be loaded must not keep the others down.
+		if err := m.do(nil, id, func(*actor) error { return nil }); err != nil {
+			m.log.Error("a session was not recovered", "session", id.Short(), "error", err)
+		}
+	}
+	return err
+}
+
+// liveFrom returns the first event of whatever a crash would cut off now, or zero.
+func (a *actor) liveFrom() event.Seq {
+	var starts []event.Seq
+	if a.turn != nil {
+		starts = append(starts, a.turn.id)
+	}
+	if len(a.requests) > 0 {
+		starts = append(starts, a.requests[0].seq)
+	}
+	if len(starts) == 0 {
+		return 0
+	}
+	return slices.Min(starts)
+}
+
+// recover rebuilds from the transcript what a crash cut off, and ends it.
+func (a *actor) recover() error {
+	if a.row.LiveFrom == 0 {
+		return nil
+	}
+	records, err := a.store.Events(a.row.ID, a.row.LiveFrom)
+	if err != nil {
+		return err
+	}
+	for _, r := range records {
+		switch e := r.Event.(type) {
+		case event.TurnStarted:
+			a.turn, a.audience = &turn{id: r.Seq, prompt: e.Prompt}, e.Prompt.Origin
+		case event.TurnEnded:
+			a.turn = nil
+		case event.Asked:
+			a.requests = append(a.requests, newRequest(e.ID, e.Call))
+		case event.Decided:
+			a.requests = slices.DeleteFunc(a.requests, func(r *request) bool { return r.id == e.ID })
+		}
+	}
+	a.watcher.Restore(records)
+	a.interrupt()
+	return nil
+}
+
+// interrupt ends the turn and the requests for want of a daemon. The turn is not rerun unasked.
+func (a *actor) interrupt() {
+	a.retireRequests()
+	if a.turn != nil {
+		a.endTurn(event.TurnEnded{Stop: event.StopInterrupted})
+	}
+}
+
+func (a *actor) shutDown() {
+	a.unlink()
+	a.interrupt()
+	a.settle()
+}

@@ -1,0 +1,168 @@
+package session
+
+import (
+	"time"
+
+	"github.com/acpbot/acpbot/acpclient"
+	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/internal/event"
+	"github.com/acpbot/acpbot/internal/locale"
+	"github.com/acpbot/acpbot/internal/store"
+)
+
+const (
+	// MaxAnswer is how many bytes of text one turn may produce.
+	MaxAnswer = 16 << 20
+
+	cancelGrace = 5 * time.Second
+	maxSilence  = 10 * time.Minute
+	pulseEvery  = 10 * time.Second
+)
+
+// A turn is one prompt on its way to an answer.
+type turn struct {
+	id     event.Seq
+	prompt event.Prompt
+	// sent is set once the harness has the prompt. From then on it is never sent again unasked.
+	sent bool
+
+	size int
+	// message is the harness's name for the message being written, and broken is set after a tool call.
+	message string
+	broken  bool
+	tools   map[acpclient.ToolCallID]toolMark
+
+	heardAt time.Time
+	silent  bool
+	pulse   *timer
+
+	// stop is set once acpbot has asked the harness to end the turn.
+	stop   event.Stop
+	stopBy chat.User
+	grace  *timer
+}
+
+func (a *actor) startTurn(p event.Prompt) {
+	a.flushAside()
+	a.emit(event.TurnStarted{Prompt: p})
+	a.turn = &turn{id: a.seq, prompt: p, heardAt: time.Now()}
+	a.turn.pulse = a.after(pulseEvery, a.beat)
+	a.audience = p.Origin
+	// The list of sessions shows minutes, so the row need not be rewritten for every turn.
+	if time.Since(a.row.ActiveAt) > time.Minute {
+		a.row.ActiveAt, a.changed = time.Now(), true
+	}
+}
+
+// send gives the harness the prompt, once the turn is on disk.
+func (a *actor) send() {
+	t, l := a.turn, a.link
+	if t.sent {
+		return
+	}
+	t.sent = true
+	l.stir()
+	previous := a.row.Context
+	if id := l.session.Opened().ID; id != previous {
+		a.row.Context, a.changed = id, true
+	}
+	a.batch.After(func() {
+		if l.session.Prompt(acpclient.Prompt{Text: t.prompt.Text}) != nil {
+			// The session gave way or died just now, and never saw the prompt.
+			t.sent, a.row.Context = false, previous
+			a.unlink()
+			a.open()
+		}
+	})
+}
+
+func (a *actor) beat() {
+	t, now := a.turn, time.Now()
+	t.pulse = a.after(pulseEvery, a.beat)
+	a.watcher.Tick(now)
+	if len(a.requests) > 0 || !t.sent {
+		t.heardAt = now
+	}
+	if !t.silent && now.Sub(t.heardAt) >= maxSilence {
+		t.silent = true
+		a.emit(event.Silent{For: maxSilence})
+	}
+}
+
+// A Cancellation says what to cancel.
+type Cancellation struct {
+	By chat.User
+	// Turn, if set, is the only turn that may be cancelled.
+	Turn event.Seq
+	// All also discards the queue.
+	All bool
+}
+
+// Cancel stops the running turn, or a spawn that is still under way.
+// It returns the conversation that hears of it.
+func (m *Manager) Cancel(b *store.Batch, id event.SessionID, c Cancellation) (told chat.Conversation, err error) {
+	err = m.do(b, id, func(a *actor) error {
+		told = a.audience.Conversation
+		if c.Turn != 0 && (a.turn == nil || a.turn.id != c.Turn) {
+			return locale.TurnOver
+		}
+		if c.All {
+			a.discard(func(store.Waiting) bool { return true })
+		}
+		switch {
+		case a.row.Starting:
+			a.failSpawn(nil)
+		case a.turn != nil:
+			a.stopTurn(event.StopCancelled, c.By)
+		case len(a.requests) > 0:
+			a.link.session.Cancel()
+			a.retireRequests()
+		default:
+			return locale.NothingRunning
+		}
+		return nil
+	})
+	return told, err
+}
+
+// stopTurn asks the harness to end the turn, and ends the harness if it does not.
+func (a *actor) stopTurn(reason event.Stop, by chat.User) {
+	t := a.turn
+	if t.stop != "" {
+		return
+	}
+	t.stop, t.stopBy = reason, by
+	if !t.sent {
+		a.endTurn(event.TurnEnded{})
+		return
+	}
+	a.link.session.Cancel()
+	a.retireRequests()
+	a.emit(event.Stopping{})
+	t.grace = a.after(cancelGrace, func() {
+		a.link.session.Kill()
+		a.unlink()
+		a.endTurn(event.TurnEnded{Forced: true})
+	})
+}
+
+func (a *actor) endTurn(e event.TurnEnded) {
+	t := a.turn
+	t.pulse.stop()
+	t.grace.stop()
+	a.retireRequests()
+	if t.stop != "" {
+		e.Stop, e.By, e.Failure = t.stop, t.stopBy, nil
+	}
+	if e.Failure != nil || e.Stop == event.StopInterrupted {
+		e.Retry = a.offer(store.Offer{Session: a.row.ID, Prompts: []event.Prompt{t.prompt}}, t.prompt.Origin.From.Person, e.Failure)
+	}
+	if e.Failure != nil {
+		a.row.LastFailure, a.changed = e.Failure, true
+	}
+	a.turn = nil
+	a.emit(e)
+	if a.row.Oneshot && e.Retry == "" && !a.row.Closed {
+		a.close(chat.User{})
+	}
+}

@@ -1,0 +1,146 @@
+package session
+
+import (
+	"strings"
+	"time"
+
+	"github.com/acpbot/acpbot/acpclient"
+	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/internal/event"
+)
+
+// asidePause is the pause that ends a message between turns, since nothing else does.
+const asidePause = 700 * time.Millisecond
+
+// An aside is text that no prompt asked for.
+type aside struct {
+	text  strings.Builder
+	pause *timer
+}
+
+// A toolMark is what was last recorded of a tool call.
+type toolMark struct {
+	title  string
+	status acpclient.Status
+}
+
+// update turns what the harness reports into events.
+func (a *actor) update(u acpclient.Update) {
+	t := a.turn
+	if t != nil && !t.sent {
+		t = nil // whatever comes now belongs to no turn
+	}
+	if t != nil {
+		t.heardAt, t.silent = time.Now(), false
+	}
+	switch u := u.(type) {
+	case acpclient.Permission:
+		a.ask(u)
+	case acpclient.Withdrawn:
+		a.withdraw(u.ID)
+	case acpclient.Settings:
+		a.row.Settings, a.changed = u, true
+	case acpclient.Usage:
+		a.row.Usage, a.changed = u, true
+	case acpclient.Exited:
+		a.lost(u.Failure)
+	default:
+		if t != nil {
+			a.duringTurn(t, u)
+		} else {
+			a.betweenTurns(u)
+		}
+	}
+}
+
+func (a *actor) duringTurn(t *turn, u acpclient.Update) {
+	switch u := u.(type) {
+	case acpclient.Text:
+		a.write(t, u)
+	case acpclient.Thought:
+		a.stream(event.Thought(u))
+	case acpclient.Plan:
+		a.stream(event.Plan(u))
+	case acpclient.Notice:
+		a.emit(event.Notice(u))
+	case acpclient.ToolCall:
+		a.track(t, u)
+	case acpclient.TurnEnded:
+		// A harness that failed may stay broken, or signed out, until it opens the session anew.
+		resumable := a.row.Harness.Load || a.row.Harness.Resume
+		if u.Failure != nil && (resumable || u.Failure.Cause == acpclient.SignedOut) {
+			a.unlink()
+		}
+		a.endTurn(event.TurnEnded{Reason: u.Reason, Failure: u.Failure})
+	}
+}
+
+func (a *actor) write(t *turn, u acpclient.Text) {
+	if t.size > MaxAnswer || u.Text == "" {
+		return
+	}
+	text := u.Text
+	if t.size > 0 && (t.broken || u.Message != t.message) {
+		text = "\n\n" + text
+	}
+	t.size, t.message, t.broken = t.size+len(text), u.Message, false
+	a.answered()
+	a.stream(event.Text{Text: text})
+	if t.size > MaxAnswer {
+		a.stopTurn(event.StopTooLong, chat.User{})
+	}
+}
+
+// track records a tool call when it begins, is renamed or changes state. The bulk of
+// it stays out of the transcript: the input is on the card, and the output counts once.
+func (a *actor) track(t *turn, call acpclient.ToolCall) {
+	mark := toolMark{call.Title, call.Status}
+	last, known := t.tools[call.ID]
+	if known && last == mark {
+		return
+	}
+	if t.tools == nil {
+		t.tools = map[acpclient.ToolCallID]toolMark{}
+	}
+	t.tools[call.ID], t.broken = mark, t.broken || !known
+	call.Input, call.Diffs = "", nil
+	if call.Status != acpclient.Completed && call.Status != acpclient.Failed {
+		call.Output = ""
+	}
+	a.answered()
+	a.stream(event.Tool{Call: call})
+}
+
+func (a *actor) answered() {
+	if !a.row.Answered {
+		a.row.Answered, a.changed = true, true
+	}
+}
+
+func (a *actor) betweenTurns(u acpclient.Update) {
+	var text string
+	switch u := u.(type) {
+	case acpclient.Text:
+		text = u.Text
+	case acpclient.Notice:
+		text = "\n\n" + u.Text + "\n\n"
+	case acpclient.ToolCall:
+	default:
+		return
+	}
+	a.link.stir()
+	a.aside.text.WriteString(text)
+	a.aside.pause.stop()
+	a.aside.pause = a.after(asidePause, a.flushAside)
+	if a.aside.text.Len() > MaxAnswer {
+		a.flushAside()
+	}
+}
+
+func (a *actor) flushAside() {
+	a.aside.pause.stop()
+	if text := a.aside.text.String(); strings.TrimSpace(text) != "" {
+		a.emit(event.Aside{Origin: a.audience, Text: text})
+	}
+	a.aside.text.Reset()
+}
