@@ -70,7 +70,7 @@ func TestRealHarnessCancels(t *testing.T) {
 		turn.Want("Cancelled")
 		card.WantClosed().Click("Allow").Toast()
 
-		command := s.startCommand("sleep 120", "120")
+		command := s.startScript("sleep 120", "120")
 		s.Say("/acp cancel").Want("Cancelled")
 		s.Bot.WantGone(command)
 
@@ -82,8 +82,10 @@ func TestRealHarnessCancels(t *testing.T) {
 	})
 }
 
-// startCommand allows a command, and returns its calls of sleep once each has begun. The turn does not end.
-func (s realSession) startCommand(command string, seconds ...string) []rig.Process {
+// startScript allows a script, and returns its calls of sleep once each has begun. The turn does not end.
+func (s realSession) startScript(script string, seconds ...string) []rig.Process {
+	const command = "sh rest.sh" // Claude would run a bare sleep without asking
+	s.Bot.WriteFile("rest.sh", script)
 	s.ask("Take a rest.", modeltest.Run{Command: command, Unsandboxed: true}, modeltest.Stream("Resting. ")).
 		Card().Want(command).Click("Allow")
 	var sleeps []rig.Process

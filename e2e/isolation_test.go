@@ -68,8 +68,7 @@ func TestNoProcessOfARealHarnessOutlivesTheBot(t *testing.T) {
 			t.Run(signal, func(t *testing.T) {
 				s := spawnReal(t, recipe)
 				// The first sleep leaves its parent and its session, and ignores the polite signals.
-				s.Bot.WriteFile("rest.sh", "(trap '' TERM HUP; setsid sleep 120 &)\nsleep 121\n")
-				s.startCommand("sh rest.sh", "120", "121")
+				s.startScript("(trap '' TERM HUP; setsid sleep 120 &)\nsleep 121\n", "120", "121")
 				processes := s.Bot.Descendants()
 				end(s.Bot)
 				s.Bot.WantGone(processes)
