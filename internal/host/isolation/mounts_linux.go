@@ -37,10 +37,19 @@ func mountView(v *View) error {
 			return err
 		}
 	}
+	// The program gets a copy of the tree as it is now. The pins hold from the old one, where mountinfo
+	// does not list them: Codex's sandbox would take each for a path to cover, and fail to reach it.
+	root := s.next()
+	if err := bind("/", root); err != nil {
+		return err
+	}
 	for _, dir := range movableParents(covers) {
 		if err := s.pin(dir); err != nil {
 			return err
 		}
+	}
+	if err := errors.Join(os.Chdir(root), mount(root, "/", "", unix.MS_MOVE, ""), unix.Chroot(".")); err != nil {
+		return err
 	}
 	return mount("proc", "/proc", "proc", inert, "")
 }

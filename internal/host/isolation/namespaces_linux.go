@@ -17,7 +17,7 @@ import (
 // mount, and may find what lies in its user's directories whatever their modes.
 func unshare(attr *syscall.SysProcAttr) error {
 	attr.Cloneflags = unix.CLONE_NEWNS | unix.CLONE_NEWPID
-	attr.AmbientCaps = []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_DAC_READ_SEARCH}
+	attr.AmbientCaps = []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_SYS_CHROOT, unix.CAP_DAC_READ_SEARCH}
 	return newUserNamespace(attr)
 }
 

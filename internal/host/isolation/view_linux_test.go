@@ -50,6 +50,7 @@ func TestHiddenStaysHidden(t *testing.T) {
 			"umount share/data; umount -l share/data; cat share/data/db",
 			"unshare -Urm sh -c 'umount -l share/data; cat share/data/db'",
 			"mkdir -p copy; unshare -Urm sh -c 'mount --bind share copy; cat copy/data/db'",
+			`cat /.."$HOME"/share/data/db /proc/../.."$HOME"/share/data/db`,
 			`cat /proc/*/root"$HOME"/share/data/db`,
 			"mv share moved && echo moved",
 			"mv share/data share/moved && echo moved",
