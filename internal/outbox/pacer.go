@@ -10,6 +10,9 @@ import (
 	"github.com/acpbot/acpbot/chat"
 )
 
+// minHold keeps a refusal that names no wait from being retried in a tight loop.
+const minHold = 250 * time.Millisecond
+
 // A pacer keeps one platform's calls within its rate limits.
 type pacer struct {
 	adapter chat.Adapter
@@ -29,7 +32,7 @@ func newPacer(adapter chat.Adapter, pacing bool) *pacer {
 func (p *pacer) hold(id chat.ChatID, d time.Duration) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if until := time.Now().Add(d); until.After(p.holds[id]) {
+	if until := time.Now().Add(max(d, minHold)); until.After(p.holds[id]) {
 		p.holds[id] = until
 	}
 }

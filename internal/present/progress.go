@@ -99,9 +99,13 @@ func (w *Watcher) showProgress(now time.Time) {
 }
 
 // endProgress shrinks the progress message to one line.
-func (w *Watcher) endProgress(took time.Duration) {
+func (w *Watcher) endProgress(took time.Duration, interrupted bool) {
 	t := w.turn
 	if !t.progress.shown {
+		if interrupted {
+			// A crash may have lost the events behind a progress message that already shows.
+			w.put(outbox.Message{Key: w.key("progress", t.id), To: t.origin.Conversation})
+		}
 		return
 	}
 	summary := locale.Worked.With(Duration(took))

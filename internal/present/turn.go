@@ -1,6 +1,7 @@
 package present
 
 import (
+	"strconv"
 	"strings"
 	"time"
 
@@ -25,6 +26,7 @@ type turn struct {
 	// The answer comes in passages, since a card or notice must appear below what led to it.
 	passage    strings.Builder
 	passageKey string
+	passages   int
 	answered   bool
 	// denied is set from a refusal until the harness says anything more.
 	denied bool
@@ -60,7 +62,7 @@ func (w *Watcher) inTurn(r event.Record) {
 	}
 	switch e := r.Event.(type) {
 	case event.Text:
-		w.write(r.Seq, e.Text)
+		w.write(e.Text)
 	case event.Thought, event.Plan, event.Tool:
 		if w.advance(e) {
 			w.showProgress(r.At)
@@ -74,6 +76,7 @@ func (w *Watcher) inTurn(r event.Record) {
 		m.Key, m.Open, m.View.Buttons = t.silence, true, []chat.Button{w.stopButton()}
 		w.put(m)
 	case event.Stopping:
+		w.endPassage()
 		m := Reply(t.origin, locale.Stopping)
 		m.Key, m.Open, t.stopping = w.key("end", t.id), true, true
 		w.put(m)
@@ -82,13 +85,15 @@ func (w *Watcher) inTurn(r event.Record) {
 	}
 }
 
-func (w *Watcher) write(seq event.Seq, text string) {
+func (w *Watcher) write(text string) {
 	t := w.turn
 	if t.passageKey == "" {
 		if strings.TrimSpace(text) == "" {
 			return
 		}
-		t.passageKey = w.key("answer", seq)
+		// Not the event's number: a crash may lose the event after it showed, and the number is used again.
+		t.passages++
+		t.passageKey = w.key("answer"+strconv.Itoa(t.passages), t.id)
 		text = strings.TrimLeft(text, "\n")
 	}
 	t.passage.WriteString(text)
@@ -122,7 +127,7 @@ func (w *Watcher) endTurn(at time.Time, e event.TurnEnded) {
 	took := at.Sub(t.startedAt)
 	w.work(false)
 	w.clearDelay()
-	w.endProgress(took)
+	w.endProgress(took, e.Stop == event.StopInterrupted)
 	w.endPassage()
 
 	notice, needed := w.ending(e)

@@ -17,6 +17,8 @@ const (
 	cancelGrace = 5 * time.Second
 	maxSilence  = 10 * time.Minute
 	pulseEvery  = 10 * time.Second
+	// maxMisses keeps a harness that dies right after each start from being restarted for ever.
+	maxMisses = 3
 )
 
 // A turn is one prompt on its way to an answer.
@@ -25,6 +27,8 @@ type turn struct {
 	prompt event.Prompt
 	// sent is set once the harness has the prompt. From then on it is never sent again unasked.
 	sent bool
+	// misses counts the times that the session was gone before it could take the prompt.
+	misses int
 
 	size int
 	// message is the harness's name for the message being written, and broken is set after a tool call.
@@ -67,12 +71,17 @@ func (a *actor) send() {
 		a.row.Context, a.changed = id, true
 	}
 	a.batch.After(func() {
-		if l.session.Prompt(acpclient.Prompt{Text: t.prompt.Text}) != nil {
-			// The session gave way or died just now, and never saw the prompt.
-			t.sent, a.row.Context = false, previous
-			a.unlink()
-			a.open()
+		err := l.session.Prompt(acpclient.Prompt{Text: t.prompt.Text})
+		if err == nil {
+			return
 		}
+		// The session gave way or died just now, and never saw the prompt.
+		t.sent, a.row.Context, a.changed = false, previous, true
+		a.unlink()
+		if t.misses++; t.misses == maxMisses {
+			a.endTurn(event.TurnEnded{Failure: &acpclient.Failure{Cause: acpclient.Crashed, Detail: err.Error()}})
+		}
+		a.advance()
 	})
 }
 

@@ -125,6 +125,8 @@ func (a *actor) betweenTurns(u acpclient.Update) {
 	case acpclient.Notice:
 		text = "\n\n" + u.Text + "\n\n"
 	case acpclient.ToolCall:
+		a.link.stir()
+		return
 	default:
 		return
 	}

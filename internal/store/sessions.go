@@ -90,10 +90,10 @@ func (s *Store) SessionsLabelled(label string) ([]Session, error) {
 	return s.sessions(`NOT closed AND label = ? AND label != ''`, label)
 }
 
-// SessionsWithPrefix returns up to limit open sessions whose ID begins with prefix.
-func (s *Store) SessionsWithPrefix(prefix string, limit int) ([]Session, error) {
+// SessionsWithPrefix returns the open sessions whose ID begins with prefix.
+func (s *Store) SessionsWithPrefix(prefix string) ([]Session, error) {
 	prefix = strings.ToLower(prefix)
-	return s.sessions(`id >= ? AND id < ? AND NOT closed LIMIT ?`, prefix, prefix+"~", limit)
+	return s.sessions(`id >= ? AND id < ? AND NOT closed`, prefix, prefix+"~")
 }
 
 // RecentSessions returns up to limit open sessions, the most recently active first.

@@ -90,7 +90,7 @@ func createPrivate(path string) error {
 	// Closing any descriptor of an open database would drop this process's locks on it.
 	f, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
 	if errors.Is(err, os.ErrExist) {
-		return nil
+		return os.Chmod(path, 0o600) // a copy from a backup may have any mode
 	}
 	if err != nil {
 		return err
