@@ -88,6 +88,14 @@ func (e *Env) Run(ctx context.Context, r Request, line string) Reply {
 		if c.caller.Role < command.Role {
 			return locale.AdminsOnly
 		}
+		// What anyone may run is rationed, however it is mistyped.
+		if command.Role == policy.Stranger {
+			if err := c.Roster.Attempt(c.caller.Person); errors.Is(err, access.ErrLockedOut) {
+				return nil
+			} else if err != nil {
+				return c.discreetly(err)
+			}
+		}
 		if c.arguments, err = command.parse(rest); err != nil {
 			return c.discreetly(err)
 		}

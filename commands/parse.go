@@ -93,6 +93,9 @@ func (c *Command) scan(s *scanner) (arguments, error) {
 		if err != nil {
 			return args, err
 		}
+		if word == "" { // it would pass for no word, and so for the bound session
+			return args, locale.MissingArgument
+		}
 		if len(args.words) == c.words {
 			return args, locale.ExtraArgument.With(present.Brief(word, maxEcho))
 		}

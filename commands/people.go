@@ -1,9 +1,6 @@
 package commands
 
 import (
-	"errors"
-
-	"github.com/acpbot/acpbot/internal/access"
 	"github.com/acpbot/acpbot/internal/locale"
 	"github.com/acpbot/acpbot/internal/policy"
 )
@@ -12,10 +9,7 @@ func (c *call) pair() error {
 	if c.text == "" {
 		return c.discreetly(locale.PairNeedsCode)
 	}
-	switch err := c.Roster.Pair(c.Batch, c.caller.Person, c.text); {
-	case errors.Is(err, access.ErrLockedOut):
-		return nil
-	case err != nil:
+	if err := c.Roster.Pair(c.Batch, c.caller.Person, fold(c.text)); err != nil {
 		return c.discreetly(err)
 	}
 	c.say(locale.Paired)

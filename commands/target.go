@@ -50,7 +50,7 @@ func (c *call) target(word string) (store.Session, error) {
 		return matches[0], nil
 	case len(matches) > 1:
 		var ids []string
-		for _, s := range matches {
+		for _, s := range matches[:min(len(matches), maxCandidates)] {
 			ids = append(ids, s.ID.Short())
 		}
 		return store.Session{}, locale.AmbiguousTarget.With(name, strings.Join(ids, ", "))
@@ -80,15 +80,21 @@ func (c *call) matches(name string) ([]store.Session, error) {
 	}, fold(name))
 	if key, ok := strings.CutPrefix(id, "agent:"); ok {
 		agent, id, _ := strings.Cut(key, ":acp:")
-		found, err := c.Store.SessionsWithPrefix(id, maxCandidates)
+		found, err := c.Store.SessionsWithPrefix(id)
 		return slices.DeleteFunc(found, func(s store.Session) bool { return id == "" || !strings.EqualFold(s.Agent, agent) }), err
 	}
-	// A label was chosen by a person; that an ID begins like it is mere chance.
-	labelled, err := c.Store.SessionsLabelled(name)
-	if err != nil || len(labelled) > 0 || id == "" {
+	found, err := c.Store.SessionsWithPrefix(id)
+	if err != nil || id == "" {
+		return nil, err
+	}
+	// No label can stand in for an ID as we show it. That an ID begins like a shorter label is mere chance.
+	if len(found) > 0 && len(id) >= len(found[0].ID.Short()) {
+		return found, nil
+	}
+	if labelled, err := c.Store.SessionsLabelled(name); err != nil || len(labelled) > 0 {
 		return labelled, err
 	}
-	return c.Store.SessionsWithPrefix(id, maxCandidates)
+	return found, nil
 }
 
 // nameOf returns what a person would type to name a session.

@@ -47,8 +47,8 @@ func digest(code string) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// Pair makes p an admin if the code is valid. It commits b.
-func (r *Roster) Pair(b *store.Batch, p chat.Person, code string) error {
+// Attempt counts one of p's tries at pairing, and refuses it if they have had too many.
+func (r *Roster) Attempt(p chat.Person) error {
 	r.mu.Lock()
 	tried := r.attempts.add(p, time.Now())
 	r.mu.Unlock()
@@ -58,7 +58,11 @@ func (r *Roster) Pair(b *store.Batch, p chat.Person, code string) error {
 	case tried > maxAttempts:
 		return ErrLockedOut
 	}
+	return nil
+}
 
+// Pair makes p an admin if the code is valid. It commits b. Call [Roster.Attempt] first.
+func (r *Roster) Pair(b *store.Batch, p chat.Person, code string) error {
 	paired := b.Pair(digest(code), p)
 	if err := r.store.Commit(b); err != nil {
 		return err

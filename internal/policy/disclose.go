@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"path/filepath"
 	"slices"
 
 	"github.com/acpbot/acpbot/acpclient"
@@ -17,7 +16,7 @@ func (p Policy) Disclose(request acpclient.Permission) (call acpclient.ToolCall,
 	for i, resolved := range request.Resolved {
 		named := request.Call.Paths[i]
 		leadsTo[named] = resolved.Path
-		sensitive[named] = p.Sensitive(resolved.Path) || p.Sensitive(filepath.Base(named))
+		sensitive[named] = p.Sensitive(resolved.Path) || p.sensitiveName(named)
 		if !slices.Contains(call.Paths, resolved.Path) {
 			call.Paths = append(call.Paths, resolved.Path)
 		}
@@ -31,7 +30,15 @@ func (p Policy) Disclose(request acpclient.Permission) (call acpclient.ToolCall,
 		diff.Path = path
 		call.Diffs = append(call.Diffs, diff)
 	}
-	if len(request.Call.Diffs) > 0 {
+	if len(request.Call.Diffs) == 0 && call.Kind == acpclient.ToolEdit && call.Command == "" {
+		// Without a diff, the tool's input is the change.
+		for _, named := range request.Call.Paths {
+			if sensitive[named] {
+				withheld = append(withheld, leadsTo[named])
+			}
+		}
+	}
+	if len(request.Call.Diffs) > 0 || len(withheld) > 0 {
 		call.Input, call.Output = "", "" // they repeat the change
 	}
 	return call, withheld

@@ -2,6 +2,7 @@
 package policy
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -45,6 +46,7 @@ func (p Policy) onlyReads(request acpclient.Permission) bool {
 	call := request.Call
 	return (call.Kind == acpclient.ToolRead || call.Kind == acpclient.ToolSearch) &&
 		call.Command == "" && len(call.Diffs) == 0 && len(request.Resolved) > 0 &&
+		!slices.ContainsFunc(call.Paths, p.sensitiveName) &&
 		!slices.ContainsFunc(request.Resolved, func(path acpclient.ResolvedPath) bool {
 			return !path.Inside || p.Sensitive(path.Path)
 		})
@@ -57,4 +59,13 @@ func (p Policy) Sensitive(path string) bool {
 	return slices.ContainsFunc(p.Exclude, func(pattern string) bool {
 		return doublestar.MatchUnvalidated(strings.ToLower(pattern), path)
 	})
+}
+
+// sensitiveName reports whether a path looks sensitive as the harness named it, wherever it leads.
+// Of an absolute path only the end counts, since the rest may lie above the session's directory.
+func (p Policy) sensitiveName(named string) bool {
+	if filepath.IsAbs(named) {
+		named = filepath.Base(named)
+	}
+	return p.Sensitive(filepath.ToSlash(named))
 }

@@ -116,7 +116,7 @@ func (l *lane) awaitPart(last chat.Event) (store.Incoming, bool) {
 
 func continues(last, next chat.Event) bool {
 	// The times count too, since after an outage everything arrives at once.
-	if next.Message == nil || next.At.Sub(last.At) > 3*partWait {
+	if next.Message == nil || next.Message.ForOther || next.At.Sub(last.At) > 3*partWait {
 		return false
 	}
 	_, isCommand := commands.Recognise(next.Message)
