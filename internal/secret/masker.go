@@ -18,6 +18,9 @@ const Placeholder = "•••••"
 // minPrefix is the shortest beginning of a secret that [Masker.MaskPartial] withholds.
 const minPrefix = 4
 
+// minKey is the shortest part of a secret that is masked by itself.
+const minKey = 24
+
 // A Masker replaces known secrets in text. It is safe for concurrent use.
 type Masker struct {
 	spellings []string
@@ -25,8 +28,15 @@ type Masker struct {
 
 // NewMasker returns a Masker for secrets, both as they are and as URLs, Markdown and logs escape them.
 func NewMasker(secrets []string) *Masker {
-	var spellings []string
+	all := slices.Clone(secrets)
 	for _, s := range secrets {
+		// In a token of the form ID:KEY the ID is public, so the key alone gives all away.
+		if _, key, _ := strings.Cut(s, ":"); len(key) >= minKey {
+			all = append(all, key)
+		}
+	}
+	var spellings []string
+	for _, s := range all {
 		if s == "" {
 			continue
 		}
