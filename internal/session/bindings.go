@@ -45,10 +45,10 @@ func (m *Manager) within(place chat.Conversation) map[chat.Conversation]event.Se
 }
 
 // rebind points c at the session to, or at none, if it is still bound to the session from.
-func (m *Manager) rebind(b *store.Batch, c chat.Conversation, from, to event.SessionID) bool {
+func (m *Manager) rebind(b *store.Batch, c chat.Conversation, from, to event.SessionID) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.rebindLocked(b, c, from, to)
+	m.rebindLocked(b, c, from, to)
 }
 
 func (m *Manager) rebindLocked(b *store.Batch, c chat.Conversation, from, to event.SessionID) bool {

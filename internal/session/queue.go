@@ -65,8 +65,8 @@ func (a *actor) advance() {
 	}
 }
 
-// discard drops the waiting prompts that match, tells their senders, and counts them.
-func (a *actor) discard(match func(store.Waiting) bool) int {
+// discard drops the waiting prompts that match, and tells their senders.
+func (a *actor) discard(match func(store.Waiting) bool) {
 	var origins []event.Origin
 	a.queue = slices.DeleteFunc(a.queue, func(w store.Waiting) bool {
 		if !match(w) {
@@ -79,5 +79,4 @@ func (a *actor) discard(match func(store.Waiting) bool) int {
 	if len(origins) > 0 {
 		a.emit(event.Discarded{Origins: origins})
 	}
-	return len(origins)
 }
