@@ -3,7 +3,9 @@ package commands
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
+	"runtime/debug"
 	"time"
 
 	"github.com/acpbot/acpbot/chat"
@@ -63,7 +65,7 @@ type call struct {
 
 func (e *Env) serve(ctx context.Context, r Request, f func(*call) error) Reply {
 	c := &call{Env: e, Request: r, ctx: ctx, caller: e.Roster.Caller(r.Origin.From)}
-	err := f(c)
+	err := c.guard(f)
 	if err == nil {
 		return c.reply
 	}
@@ -73,6 +75,17 @@ func (e *Env) serve(ctx context.Context, r Request, f func(*call) error) Reply {
 		phrase = locale.InternalError.With(err.Error())
 	}
 	return Reply{Lines: []locale.Phrase{phrase}}
+}
+
+// guard turns a panic into an error. The event would else stay in the inbox, and end every later run too.
+func (c *call) guard(f func(*call) error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			c.Log.Error("a request panicked", "stack", string(debug.Stack()))
+			err = fmt.Errorf("panic: %v", cause)
+		}
+	}()
+	return f(c)
 }
 
 // Run serves a command line, as it follows "/acp" or as a button carries it.

@@ -38,7 +38,8 @@ func (a arguments) has(f Flag) bool {
 // lookUp returns the command that a line names, and the rest of the line. No name means help.
 func lookUp(line string, clicked bool) (*Command, string, error) {
 	s := scanner{line}
-	name := strings.TrimLeftFunc(fold(s.bare()), isDash)
+	typed := s.bare()
+	name := strings.TrimLeftFunc(fold(typed), isDash)
 	if command := find(cmp.Or(name, "help"), clicked); command != nil {
 		return command, s.rest, nil
 	}
@@ -46,7 +47,7 @@ func lookUp(line string, clicked bool) (*Command, string, error) {
 	for _, c := range All() {
 		names = append(names, c.Name)
 	}
-	return nil, "", unknown(locale.UnknownCommand, name, names)
+	return nil, "", unknown(locale.UnknownCommand, typed, names)
 }
 
 // unknown says that a word is none of the known ones, and which it may have meant.

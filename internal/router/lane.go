@@ -23,6 +23,7 @@ type lane struct {
 	router *Router
 	key    laneKey
 	grown  chan struct{}
+	done   chan struct{}
 	// Router.mu guards waiting.
 	waiting []store.Incoming
 }
@@ -36,6 +37,7 @@ func (l *lane) add(in store.Incoming) {
 }
 
 func (l *lane) run() {
+	defer close(l.done)
 	for {
 		in, ok := l.next()
 		if !ok {
@@ -45,6 +47,9 @@ func (l *lane) run() {
 		b.Handled(in.ID)
 		if m := in.Event.Message; m != nil && m.Partial {
 			l.join(b, in.Event)
+		}
+		if in.Event.Moved != nil {
+			l.follow(laneKey{conversation: in.Event.Conversation})
 		}
 		if l.router.ctx.Err() == nil {
 			l.router.handle(b, in.Event)
@@ -64,6 +69,16 @@ func (l *lane) next() (store.Incoming, bool) {
 	in := l.waiting[0]
 	l.waiting = l.waiting[1:]
 	return in, true
+}
+
+// follow waits until another lane has handled all that it holds.
+func (l *lane) follow(key laneKey) {
+	l.router.mu.Lock()
+	other := l.router.lanes[key]
+	l.router.mu.Unlock()
+	if other != nil && other != l {
+		<-other.done
+	}
 }
 
 // join adds to first's message the parts that follow it.

@@ -59,9 +59,12 @@ func (r *Router) enqueue(events []store.Incoming) {
 	}
 	for _, in := range events {
 		key := laneKey{in.Event.Conversation, in.Event.Click != nil}
+		if moved := in.Event.Moved; moved != nil {
+			key.conversation.Chat = moved.To // ahead of what is said under the new ID
+		}
 		l := r.lanes[key]
 		if l == nil {
-			l = &lane{router: r, key: key, grown: make(chan struct{}, 1)}
+			l = &lane{router: r, key: key, grown: make(chan struct{}, 1), done: make(chan struct{})}
 			r.lanes[key] = l
 			r.running.Go(l.run)
 		}
