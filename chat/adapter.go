@@ -26,7 +26,7 @@ type Adapter interface {
 	// React marks a person's message as received.
 	React(ctx context.Context, message MessageRef) error
 	// Toast answers a click with plain text that only the clicker sees. It is
-	// called once for each click, with no text if there is nothing to say.
+	// called once for each new click, with no text if there is nothing to say.
 	Toast(ctx context.Context, in Conversation, click Click, text string) error
 
 	// Budgets returns the rate limits that a call draws on.
@@ -40,33 +40,18 @@ type Inbox interface {
 	// Put returns once the events are on disk; only then may the adapter acknowledge
 	// them. Events seen before are dropped. It never waits for their handling.
 	Put(ctx context.Context, events ...Event) error
-}
-
-// A Threader can open a thread under a message. Adapters that cannot are bound in place.
-type Threader interface {
-	// OpenThread returns a [*NoThreadsError] where the chat allows none.
-	OpenThread(ctx context.Context, under MessageRef, title string) (Conversation, error)
-}
-
-// A Streamer shows growing text by the platform's own means. Elsewhere text grows by edits.
-type Streamer interface {
-	CanStream(to Conversation) bool
-	// Stream shows the text so far. id is the result of the previous call for this
-	// part, at first empty. If the result names a message, Edit ends the stream. If it
-	// is empty, the text was shown as a passing draft, and Send makes it last.
-	Stream(ctx context.Context, to Conversation, id MessageID, part Part) (MessageID, error)
-}
-
-// A Typer can show that the bot is at work.
-type Typer interface {
-	// Typing lasts for [Limits.Typing].
-	Typing(ctx context.Context, in Conversation) error
+	// Missed says that events may have been lost, and has the [Historian] asked for them. It is
+	// called for every connection that does not resume an earlier one, once that is open
+	// and before its first Put. It returns as soon as the gap is on disk.
+	Missed(ctx context.Context, platform Platform) error
 }
 
 // Limits are the facts about a platform that the core plans with.
 type Limits struct {
 	// Text is how many UTF-16 units of Markdown surely fit one message, if most of it is fenced code.
 	Text int
+	// File is the size of the largest upload, in bytes.
+	File int
 	// Typing is how long one call of [Typer.Typing] shows.
 	Typing time.Duration
 	// Draft is how long a passing draft shows, or zero if there are none.
@@ -87,6 +72,7 @@ const (
 	CallReact
 	CallTyping
 	CallOpenThread
+	CallHistory
 )
 
 // A Budget is a token bucket, shared by all of a platform's calls that name the same key.

@@ -60,4 +60,6 @@ type User struct {
 	Name string `json:"name,omitempty"`
 	// Language is the platform's hint as a BCP 47 tag, if it gives one.
 	Language string `json:"language,omitempty"`
+	// Listed is set if the platform's own settings make the person a user, such as by a role.
+	Listed bool `json:"listed,omitempty"`
 }

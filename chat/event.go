@@ -27,6 +27,7 @@ type Event struct {
 
 // A Message is what a person wrote.
 type Message struct {
+	// ID is empty for a command that left no message behind.
 	ID MessageID `json:"id"`
 	// Text is as it was typed: the platform's escapes are undone, code that the
 	// client turned into formatting has its backticks again, and a leading mention
@@ -46,7 +47,7 @@ type Message struct {
 
 // An Attachment describes a file that came with a message.
 type Attachment struct {
-	// Ref is what the adapter needs to download the file.
+	// Ref is what the adapter needs to download the file. It is empty for content that is no file.
 	Ref  string `json:"ref"`
 	Name string `json:"name,omitempty"`
 	MIME string `json:"mime,omitempty"`
@@ -61,6 +62,8 @@ type Click struct {
 	Ref     string    `json:"ref"`
 	Message MessageID `json:"message,omitempty"`
 	Action  Action    `json:"action"`
+	// Text is what was typed into a [Form].
+	Text string `json:"text,omitempty"`
 }
 
 // Moved says that the event's chat has a new ID.

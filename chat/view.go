@@ -12,6 +12,8 @@ type View struct {
 	ReplyTo MessageID `json:"reply_to,omitempty"`
 	// Notify is the only way to ping someone.
 	Notify UserID `json:"notify,omitempty"`
+	// For is whom the message answers. It pings no one.
+	For UserID `json:"for,omitempty"`
 	// Quiet asks for delivery without a sound.
 	Quiet bool `json:"quiet,omitempty"`
 }
@@ -43,6 +45,8 @@ const (
 type File struct {
 	Name string `json:"name"`
 	Data []byte `json:"data"`
+	// Image asks for the file to be shown as a picture, if the platform takes it as one.
+	Image bool `json:"image,omitempty"`
 }
 
 // A Part is one platform message: either text with buttons, or a file.
@@ -57,5 +61,6 @@ type Part struct {
 	// ReplyTo is best effort: the part is delivered even if that message is gone.
 	ReplyTo MessageID
 	Notify  UserID
+	For     UserID
 	Quiet   bool
 }

@@ -212,3 +212,5 @@ func (c *trial) now(ref chat.MessageRef) Message {
 	m, _ := c.seen.Message(ref)
 	return m
 }
+
+func (inboxFunc) Missed(context.Context, chat.Platform) error { return nil }

@@ -89,3 +89,5 @@ func wantOnly(t *testing.T, got []error, want error) {
 		t.Errorf("got %q, want only %q", got, want)
 	}
 }
+
+func (inbox) Missed(context.Context, chat.Platform) error { return nil }

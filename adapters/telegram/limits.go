@@ -18,7 +18,7 @@ const (
 )
 
 func (*adapter) Limits() chat.Limits {
-	return chat.Limits{Text: 4000, Typing: 5 * time.Second, Draft: 30 * time.Second}
+	return chat.Limits{Text: 4000, File: maxUploadBytes, Typing: 5 * time.Second, Draft: 30 * time.Second}
 }
 
 // Budgets keeps messages to one a second in a chat, twenty a minute in a group and thirty

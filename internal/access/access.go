@@ -47,7 +47,11 @@ func Load(db *store.Store, sections []config.Section) (*Roster, error) {
 func (r *Roster) Caller(user chat.User) policy.Caller {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	return policy.Caller{User: user, Role: r.roles[user.Person]}
+	role := r.roles[user.Person]
+	if user.Listed {
+		role = max(role, policy.User)
+	}
+	return policy.Caller{User: user, Role: role}
 }
 
 // HasAdmin reports whether anyone administers the bot on a platform.

@@ -104,7 +104,7 @@ func (w *Watcher) write(text string) {
 }
 
 func (t *turn) passageView() chat.View {
-	view := chat.View{Markdown: t.passage.String()}
+	view := chat.View{Markdown: t.passage.String(), For: t.origin.From.ID}
 	if !t.origin.Direct {
 		view.ReplyTo = t.origin.Message
 	}

@@ -1,6 +1,7 @@
 package router
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -28,8 +29,12 @@ type lane struct {
 	waiting []store.Incoming
 }
 
-func (l *lane) add(in store.Incoming) {
-	l.waiting = append(l.waiting, in)
+func (l *lane) add(in store.Incoming, late bool) {
+	i := len(l.waiting)
+	for late && i > 0 && l.waiting[i-1].Event.At.After(in.Event.At) {
+		i--
+	}
+	l.waiting = slices.Insert(l.waiting, i, in)
 	select {
 	case l.grown <- struct{}{}:
 	default:
@@ -39,6 +44,7 @@ func (l *lane) add(in store.Incoming) {
 func (l *lane) run() {
 	defer close(l.done)
 	for {
+		l.catchUp()
 		in, ok := l.next()
 		if !ok {
 			return

@@ -20,8 +20,9 @@ type Router struct {
 	stop    context.CancelFunc
 	running sync.WaitGroup
 
-	mu    sync.Mutex
-	lanes map[laneKey]*lane
+	mu       sync.Mutex
+	lanes    map[laneKey]*lane
+	catchUps map[chat.Platform]*catchUp
 }
 
 // Start returns a router that first handles what an earlier run left in the inbox.
@@ -30,16 +31,16 @@ func Start(env *commands.Env) (*Router, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Router{env: env, lanes: map[laneKey]*lane{}}
+	r := &Router{env: env, lanes: map[laneKey]*lane{}, catchUps: map[chat.Platform]*catchUp{}}
 	r.ctx, r.stop = context.WithCancel(context.Background())
-	r.enqueue(left)
+	r.enqueue(left, false)
 	return r, nil
 }
 
 // Put implements [chat.Inbox].
 func (r *Router) Put(_ context.Context, events ...chat.Event) error {
 	fresh, err := r.env.Store.Receive(events)
-	r.enqueue(fresh)
+	r.enqueue(fresh, false)
 	return err
 }
 
@@ -51,7 +52,8 @@ func (r *Router) Stop() {
 	r.running.Wait()
 }
 
-func (r *Router) enqueue(events []store.Incoming) {
+// enqueue hands events to their lanes. Late ones go ahead of whatever was written after them.
+func (r *Router) enqueue(events []store.Incoming, late bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.ctx.Err() != nil {
@@ -68,6 +70,6 @@ func (r *Router) enqueue(events []store.Incoming) {
 			r.lanes[key] = l
 			r.running.Go(l.run)
 		}
-		l.add(in)
+		l.add(in, late)
 	}
 }

@@ -76,7 +76,7 @@ func (*Adapter) Platform() chat.Platform { return DM.Platform }
 
 // Limits implements [chat.Adapter].
 func (*Adapter) Limits() chat.Limits {
-	return chat.Limits{Text: 4000, Typing: 5 * time.Second, Draft: 30 * time.Second}
+	return chat.Limits{Text: 4000, File: 1 << 20, Typing: 5 * time.Second, Draft: 30 * time.Second}
 }
 
 // Render implements [chat.Adapter].
