@@ -88,6 +88,8 @@ linters:
     rules:
       - linters: [errcheck]
         text: 'Error return value of `(.*\.)?Close` is not checked'
+      - linters: [revive]
+        text: 'used as chat\.ChatID' # chat.ID would not say which of the package's IDs it is
 
 formatters:
   enable: [gofumpt, goimports]
