@@ -22,7 +22,7 @@ func launchBot(t *testing.T, bot *rig.Bot, env []string, argv ...string) (output
 	defer log.Close()
 	cmd := exec.CommandContext(t.Context(), argv[0], argv[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = bot.Workspace, log, log
-	cmd.Env = append([]string{"HOME="+bot.Home, "PATH="+filepath.Join(bot.Home, "bin")}, env...)
+	cmd.Env = append([]string{"HOME=" + bot.Home, "PATH=" + filepath.Join(bot.Home, "bin")}, env...)
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(syscall.SIGTERM) }, adaptertest.Patience
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
