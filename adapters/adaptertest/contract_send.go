@@ -48,7 +48,7 @@ func partsReachTheirConversation(c *trial) {
 		want(c, "text", c.send(to, c.part("here")).Text, "here")
 		got := c.send(to, chat.Part{Key: c.key(), File: &file}).File
 		if got == nil || got.Name != file.Name || !slices.Equal(got.Data, file.Data) {
-			c.Errorf("file in %s = %q, want %v", to, got, file)
+			c.Errorf("file in %s = %v, want %v", to, got, file)
 		}
 	}
 }
