@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"github.com/acpbot/acpbot/chat"
@@ -35,6 +36,9 @@ type Env struct {
 	Roster   *access.Roster
 	Doctor   *doctor.Doctor
 	Log      *slog.Logger
+
+	// listening holds when each conversation was last noted as a place in use.
+	listening sync.Map
 }
 
 // A Request says who asks, where and when.
@@ -65,6 +69,9 @@ type call struct {
 
 func (e *Env) serve(ctx context.Context, r Request, f func(*call) error) Reply {
 	c := &call{Env: e, Request: r, ctx: ctx, caller: e.Roster.Caller(r.Origin.From)}
+	if c.caller.Role != policy.Stranger {
+		c.listen()
+	}
 	err := c.guard(f)
 	if err == nil {
 		return c.reply

@@ -34,7 +34,7 @@ func (c *call) accept() error {
 		}
 		switch {
 		case offer.Spec != nil:
-			return c.Sessions.Spawn(c.Batch, *offer.Spec, offer.Prompts...)
+			return c.launch(*offer.Spec, offer.Prompts)
 		case offer.Session != "":
 			return c.Sessions.Submit(c.Batch, offer.Session, offer.Prompts...)
 		default:

@@ -22,8 +22,10 @@ const (
 
 // Prompt serves a message that is no command.
 func (e *Env) Prompt(ctx context.Context, r Request, m chat.Message) Reply {
-	if !r.Origin.Direct && !m.Mentioned && e.Bound(r.Origin.Conversation) == "" {
-		return Reply{}
+	if where := r.Origin.Conversation; !r.Origin.Direct && !m.Mentioned && e.Bound(where) == "" {
+		if binding, _ := e.standing(where); binding == nil {
+			return Reply{}
+		}
 	}
 	return e.serve(ctx, r, func(c *call) error {
 		if c.caller.Role == policy.Stranger {
@@ -64,5 +66,8 @@ func (c *call) deliver(p event.Prompt) error {
 	if id := c.Bound(p.Origin.Conversation); id != "" {
 		return c.Sessions.Submit(c.Batch, id, p)
 	}
-	return c.start(spawning{origin: p.Origin, prompt: p.Text})
+	if binding, bound := c.standing(p.Origin.Conversation); binding != nil {
+		return c.startStanding(binding, bound, p)
+	}
+	return c.start(spawning{origin: p.Origin, prompt: &p})
 }

@@ -22,22 +22,27 @@ const (
 
 // A spawning is a wish for a session. Empty fields mean the defaults.
 type spawning struct {
-	origin                    event.Origin
-	agent, dir, label, prompt string
-	bind, thread              string
-	oneshot                   bool
+	origin            event.Origin
+	agent, dir, label string
+	prompt            *event.Prompt
+	bind, thread      string
+	oneshot           bool
 }
 
 func (c *call) spawn() error {
 	if len(c.text) > MaxPrompt {
 		return locale.PromptTooLong
 	}
+	var prompt *event.Prompt
+	if c.text != "" {
+		prompt = &event.Prompt{Text: c.text}
+	}
 	return c.start(spawning{
 		origin:  c.Origin,
 		agent:   c.word(0),
 		dir:     c.value(flagCwd),
 		label:   strings.TrimSpace(c.value(flagLabel)),
-		prompt:  c.text,
+		prompt:  prompt,
 		bind:    c.value(flagBind),
 		thread:  c.value(flagThread),
 		oneshot: c.value(flagMode) == "oneshot",
@@ -62,16 +67,19 @@ func (c *call) start(wish spawning) error {
 			return err
 		}
 	}
-	spec.Bind = where != nowhere
+	if where != nowhere {
+		spec.Bind = spec.Origin.Conversation
+	}
 
 	var prompts []event.Prompt
-	if wish.prompt != "" {
-		prompts = append(prompts, event.Prompt{Origin: spec.Origin, Text: wish.prompt})
+	if wish.prompt != nil {
+		wish.prompt.Origin = spec.Origin
+		prompts = append(prompts, *wish.prompt)
 	}
-	if old := c.Sessions.Bound(spec.Origin.Conversation); spec.Bind && old != "" {
+	if old := c.Sessions.Bound(spec.Bind); old != "" {
 		return c.offerToReplace(old, spec, prompts)
 	}
-	return c.Sessions.Spawn(c.Batch, spec, prompts...)
+	return c.launch(spec, prompts)
 }
 
 // specify checks a wish, and fills in the defaults.
@@ -82,6 +90,9 @@ func (c *call) specify(wish spawning) (store.Spec, error) {
 	}
 	if utf8.RuneCountInString(wish.label) > maxLabel || present.Brief(wish.label, 2*maxLabel) != wish.label {
 		return store.Spec{}, locale.BadLabel.With(maxLabel)
+	}
+	if c.reserved(wish.label) {
+		return store.Spec{}, locale.LabelTaken.With(wish.label)
 	}
 	dir, err := c.Host.ResolveDir(c.ctx, wish.dir)
 	return store.Spec{Agent: agent.Name, Dir: dir, Label: wish.label, Oneshot: wish.oneshot, Origin: wish.origin}, err
@@ -96,13 +107,16 @@ func (c *call) agent(name string) (host.Agent, error) {
 	if ok {
 		return agent, nil
 	}
-	var usable []string
+	return agent, unknown(locale.UnknownAgent, name, c.usableAgents())
+}
+
+func (c *call) usableAgents() (names []string) {
 	for _, a := range c.Host.Agents() {
 		if a.Installed || a.Configured {
-			usable = append(usable, a.Name)
+			names = append(names, a.Name)
 		}
 	}
-	return agent, unknown(locale.UnknownAgent, name, usable)
+	return names
 }
 
 // A place is where a spawn binds.
@@ -135,7 +149,11 @@ func (c *call) placement(wish spawning, spec *store.Spec) (place, error) {
 
 // openThread moves a spawn to a new thread, or leaves it in place and says why.
 func (c *call) openThread(wish spawning, spec *store.Spec) error {
-	title := cmp.Or(spec.Label, present.Brief(wish.prompt, maxTitle), spec.Agent+" · "+filepath.Base(spec.Dir))
+	title := spec.Label
+	if title == "" && wish.prompt != nil {
+		title = present.Brief(wish.prompt.Text, maxTitle)
+	}
+	title = cmp.Or(title, spec.Agent+" · "+filepath.Base(spec.Dir))
 	under := chat.MessageRef{Conversation: spec.Origin.Conversation, ID: spec.Origin.Message}
 	thread, err := c.Outbox.OpenThread(c.ctx, under, title)
 	if none, ok := errors.AsType[*chat.NoThreadsError](err); ok {
@@ -159,7 +177,7 @@ func (c *call) offerToReplace(id event.SessionID, spec store.Spec, prompts []eve
 		return err
 	}
 	if !c.caller.Controls(old.Owner()) {
-		return locale.BoundByOther.With(nameOf(old), present.Name(old.Origin.From))
+		return locale.BoundByOther.With(nameOf(old), ownerOf(old))
 	}
 	spec.Replaces = id
 	if err := c.Sessions.CheckLabel(spec); err != nil {

@@ -46,7 +46,7 @@ func (c *call) status() error {
 		locale.StatusHead.With(nameOf(row), states[s.State]),
 		locale.StatusKey.With(s.Key()),
 		locale.StatusAgent.With(s.Agent, present.Brief(harness, 100)),
-		locale.StatusOwner.With(present.Name(s.Origin.From), lifetime, present.Duration(time.Since(s.CreatedAt))),
+		locale.StatusOwner.With(ownerOf(row), lifetime, present.Duration(time.Since(s.CreatedAt))),
 		locale.StatusDir.With(s.Dir),
 		c.bindings(s),
 		locale.StatusQueue.With(s.Queued),
@@ -124,20 +124,22 @@ func usageOf(u acpclient.Usage) (lines []locale.Phrase) {
 	return lines
 }
 
-func (c *call) sessions() error {
-	var list []store.Session
-	var err error
+// recentSessions returns up to limit of the sessions that the caller controls.
+func (c *call) recentSessions(limit int) ([]store.Session, error) {
 	if c.caller.Role == policy.Admin {
-		list, err = c.Store.RecentSessions(maxListed + 1)
-	} else {
-		list, err = c.Store.RecentSessionsOf(c.caller.Person, maxListed+1)
+		return c.Store.RecentSessions(limit)
 	}
+	return c.Store.RecentSessionsOf(c.caller.Person, limit)
+}
+
+func (c *call) sessions() error {
+	list, err := c.recentSessions(maxListed + 1)
 	if len(list) == 0 {
 		c.say(locale.NoSessions)
 	}
 	here := c.Bound(c.Origin.Conversation)
 	for _, s := range list[:min(len(list), maxListed)] {
-		line := locale.SessionLine.With(nameOf(s), s.Agent, states[c.Sessions.State(s.ID)], s.Dir, present.Name(s.Origin.From))
+		line := locale.SessionLine.With(nameOf(s), s.Agent, states[c.Sessions.State(s.ID)], s.Dir, ownerOf(s))
 		if s.ID == here {
 			line = locale.SessionHere.With(line)
 		}

@@ -18,10 +18,13 @@ const maxCandidates = 5
 // Bound returns the session that a conversation's messages go to, or "".
 func (e *Env) Bound(c chat.Conversation) event.SessionID {
 	id := e.Sessions.Bound(c)
-	if id == "" && c.Thread != "" && e.Outbox.Limits(c.Platform).ThreadsInherit {
-		return e.Sessions.Bound(c.Parent())
+	if id != "" || c.Thread == "" || !e.Outbox.Limits(c.Platform).ThreadsInherit {
+		return id
 	}
-	return id
+	if _, bound := e.standing(c); bound == c {
+		return "" // its own session has yet to start
+	}
+	return e.Sessions.Bound(c.Parent())
 }
 
 // target returns the session that a word or --session names, or else the one bound here.
@@ -99,3 +102,10 @@ func (c *call) matches(name string) ([]store.Session, error) {
 
 // nameOf returns what a person would type to name a session.
 func nameOf(s store.Session) string { return cmp.Or(s.Label, s.ID.Short()) }
+
+func ownerOf(s store.Session) locale.Phrase {
+	if s.Standing != "" {
+		return locale.OwnerStanding
+	}
+	return locale.Verbatim.With(present.Name(s.Origin.From))
+}

@@ -79,6 +79,10 @@ func (l *loader) checkAgents() error {
 	return choose(l, "default_agent", &l.cfg.DefaultAgent, names...)
 }
 
+func (l *loader) agentNames() []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Clone(l.builtin), maps.Keys(l.cfg.Agents)))))
+}
+
 func (l *loader) checkAgent(name string, a *Agent) error {
 	key := childKey("agents", name)
 	if name == "" || strings.ContainsFunc(name, unicode.IsSpace) {

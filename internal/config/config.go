@@ -2,6 +2,8 @@
 package config
 
 import (
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/acpbot/acpbot/chat"
@@ -34,7 +36,19 @@ type Config struct {
 	Progress     Progress          `yaml:"progress"`
 	Agents       map[string]Agent  `yaml:"agents"`
 	Permissions  Permissions       `yaml:"permissions"`
+	Bindings     []Binding         `yaml:"bindings"`
 	Context      Context           `yaml:"context"`
+}
+
+// Roots returns every directory that is listed, in or below which sessions may start.
+func (c *Config) Roots() []string {
+	roots := slices.Concat(c.Workspaces, slices.Sorted(maps.Values(c.Projects)))
+	for _, b := range c.Bindings {
+		if b.Cwd != "" {
+			roots = append(roots, b.Cwd)
+		}
+	}
+	return roots
 }
 
 // Progress is how much of a turn's work is shown.

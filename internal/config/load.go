@@ -45,6 +45,7 @@ func Load(path string, builtin []string, sections ...Section) (*Config, error) {
 		l.checkSettings,
 		l.checkSections,
 		l.checkAgents,
+		l.checkBindings,
 		l.resolveDirectories,
 		l.checkExposure,
 		l.collectSecrets,

@@ -37,6 +37,9 @@ func (l *loader) resolveDirectories() error {
 		}
 		c.Projects[name] = dir
 	}
+	if err := l.resolveBindings(); err != nil {
+		return err
+	}
 	if cwd, err := os.Getwd(); err == nil && len(c.Workspaces) == 0 && l.mayBeWorkspace(cwd) {
 		c.Workspaces = []string{cwd}
 	}
@@ -67,8 +70,7 @@ func (l *loader) neededWithin(dir string) string {
 		return dir
 	}
 	needed := slices.Concat(
-		l.cfg.Workspaces,
-		slices.Sorted(maps.Values(l.cfg.Projects)),
+		l.cfg.Roots(),
 		[]string{l.home, os.TempDir(), filepath.Dir(l.defaultDir)},
 		sharedDirs,
 		filepath.SplitList(os.Getenv("PATH")),

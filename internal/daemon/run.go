@@ -70,6 +70,9 @@ func (in *Installation) serve(ctx context.Context, env *commands.Env, out io.Wri
 		return err
 	}
 	defer env.Sessions.Stop()
+	if err := env.ApplyBindings(); err != nil {
+		return err
+	}
 	if err := env.Sessions.Recover(); err != nil {
 		return err
 	}
@@ -84,6 +87,9 @@ func (in *Installation) serve(ctx context.Context, env *commands.Env, out io.Wri
 	}
 	var wg sync.WaitGroup
 	for _, adapter := range in.adapters() {
+		if commander, ok := adapter.(chat.Commander); ok {
+			commander.SetMenu(env.Menu())
+		}
 		wg.Go(func() {
 			if err := adapter.Run(ctx, inbox); err != nil && ctx.Err() == nil {
 				in.log.Error("a platform has stopped; the others go on", "platform", adapter.Platform(), "error", err)
@@ -97,7 +103,7 @@ func (in *Installation) serve(ctx context.Context, env *commands.Env, out io.Wri
 
 func (in *Installation) forget(env *commands.Env, gone chat.Conversation) {
 	var b store.Batch
-	env.Sessions.Forget(&b, gone)
+	env.Forget(&b, gone)
 	if err := env.Store.Commit(&b); err != nil {
 		in.log.Warn("a deleted conversation is still bound", "conversation", gone, "error", err)
 	}

@@ -29,14 +29,15 @@ type workspaces struct {
 
 func newWorkspaces(cfg *config.Config, home string, private []string) *workspaces {
 	w := &workspaces{home: home, projects: map[string]string{}, private: private}
-	for _, dir := range cfg.Workspaces {
+	for _, dir := range cfg.Roots() {
 		root, _ := follow(dir)
 		w.roots = append(w.roots, root)
+	}
+	if len(cfg.Workspaces) > 0 {
 		w.first = w.roots[0]
 	}
-	for _, name := range slices.Sorted(maps.Keys(cfg.Projects)) {
-		w.projects[name], _ = follow(cfg.Projects[name])
-		w.roots = append(w.roots, w.projects[name])
+	for name, dir := range cfg.Projects {
+		w.projects[name], _ = follow(dir)
 	}
 	return w
 }

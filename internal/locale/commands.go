@@ -57,6 +57,9 @@ var (
 	BoundByOther  = New("Session %q of %s is bound here. Only its owner or an admin may replace it.", "此处已绑定会话 %q（所有者：%s）。只有所有者或管理员可以替换它。")
 	ReplaceBound  = New("Session %q (%s) is bound here. Close it, and start %s in its place?", "此处已绑定会话 %q（%s）。要关闭它并改为启动 %s 吗？")
 
+	StandingChanged = New("Session %q is closed, because its binding in the configuration has changed.", "会话 %q 已关闭，因为配置中的对应绑定已更改。")
+	OwnerStanding   = New("the configuration", "配置文件")
+
 	EmptyPrompt        = New("Add what you want done, or see `/acp help`.", "请写明要做什么，或查看 `/acp help`。")
 	PromptTooLong      = New("This message was not run: it is over the limit of 1 MiB.", "这条消息超过 1 MiB 的上限，没有执行。")
 	StalePrompt        = New("This message was sent %s ago, and has not run. Run it now?", "这条消息发送于 %s 前，尚未执行。现在执行吗？")

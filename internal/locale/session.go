@@ -37,6 +37,8 @@ var (
 	Silent          = New("%s has been silent for %s. It may still be working.", "%s 已有 %s 没有动静，可能仍在工作。")
 	Stopping        = New("Stopping…", "正在停止…")
 
+	FileRefused = New("The file %q could not be sent here (%s).", "文件 %q 无法在此发送（%s）。")
+
 	NothingRunning = New("Nothing is running.", "当前没有正在运行的任务。")
 	TurnOver       = New("That turn is over.", "该轮已经结束。")
 )

@@ -3,11 +3,13 @@ package outbox
 import (
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
 
 	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/internal/locale"
 	"github.com/acpbot/acpbot/internal/store"
 )
 
@@ -138,7 +140,7 @@ func (l *lane) advance(e *entry, v version) time.Duration {
 	l.outbox.mu.Unlock()
 
 	if err != nil {
-		l.fail(e, v, err)
+		l.fail(e, v, s, err)
 		return 0
 	}
 	l.backoff.Reset()
@@ -195,7 +197,7 @@ func (l *lane) commit(b *store.Batch) {
 	}
 }
 
-func (l *lane) fail(e *entry, v version, err error) {
+func (l *lane) fail(e *entry, v version, s step, err error) {
 	o := l.outbox
 	gone := errors.Is(err, chat.ErrConversationGone)
 	if !gone && !errors.Is(err, chat.ErrRejected) {
@@ -206,15 +208,32 @@ func (l *lane) fail(e *entry, v version, err error) {
 	if v.Undeliverable != nil {
 		go v.Undeliverable()
 	}
-	if gone {
+	switch {
+	case gone:
 		go o.gone(l.conversation)
-	} else if v.grade == stored && e.rejected != v.number && v.View.Markdown != "" {
+	case s.file != nil:
+		l.apologise(v, s.file.Name, err)
+	case v.grade == stored && e.rejected != v.number && v.View.Markdown != "":
 		// A platform that refuses the text may still take it as a file.
 		e.rejected, e.layout = v.number, layout{}
 		return
 	}
 	e.draft = draft{}
 	l.settle(e, v)
+}
+
+// apologise says that a file was refused, unless the file was such an apology.
+func (l *lane) apologise(v version, name string, err error) {
+	const suffix = "/refused"
+	if strings.HasSuffix(v.Key, suffix) {
+		return
+	}
+	// The outbox does not know the reader's language.
+	notice := locale.FileRefused.With(name, err)
+	text := notice.Markdown(locale.English) + "\n" + notice.Markdown(locale.Chinese)
+	var b store.Batch
+	l.outbox.Put(&b, Message{Key: v.Key + suffix, To: l.conversation, View: chat.View{Markdown: text}})
+	l.commit(&b)
 }
 
 // postpone holds the lane back after an error that will pass.

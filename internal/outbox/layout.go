@@ -1,6 +1,8 @@
 package outbox
 
 import (
+	"bytes"
+	"fmt"
 	"hash/fnv"
 	"io"
 	"strconv"
@@ -22,7 +24,7 @@ type layout struct {
 	number int
 	text   []chat.Part
 	sums   []uint64
-	file   *chat.Part
+	files  []chat.Part
 	// growing is set if the last of text will get longer.
 	growing bool
 }
@@ -69,11 +71,30 @@ func (l *lane) lay(e *entry, v version) layout {
 	if overflows && v.grade == stored && file == nil {
 		file = &chat.File{Name: overflowFile, Data: []byte(view.Markdown)}
 	}
-	if file != nil && !e.shown.File {
-		masked := &chat.File{Name: masker.Mask(file.Name), Data: []byte(masker.Mask(string(file.Data)))}
-		out.file = &chat.Part{Key: v.Key + "#file", File: masked, Quiet: view.Quiet}
+	if file != nil {
+		out.files = l.uploads(v, *file)
 	}
 	return out
+}
+
+// uploads returns a file as the platform can take it: in numbered pieces if it is too large.
+func (l *lane) uploads(v version, file chat.File) []chat.Part {
+	masker, limit := l.outbox.masker, l.platform.limits.File
+	name, rest := masker.Mask(file.Name), []byte(masker.Mask(string(file.Data)))
+	var parts []chat.Part
+	for i := 1; i == 1 || len(rest) > 0; i++ {
+		piece := chat.File{Name: name, Data: rest, Image: file.Image}
+		if i > 1 || len(rest) > limit {
+			end := min(len(rest), limit)
+			if line := bytes.LastIndexByte(rest[:end], '\n'); end < len(rest) && line > end/2 {
+				end = line + 1
+			}
+			piece = chat.File{Name: fmt.Sprintf("%s.part%d", name, i), Data: rest[:end]}
+		}
+		rest = rest[len(piece.Data):]
+		parts = append(parts, chat.Part{Key: v.Key + "#file" + strconv.Itoa(i), File: &piece, Quiet: v.View.Quiet})
+	}
+	return parts
 }
 
 func sum(part chat.Part) uint64 {

@@ -14,6 +14,8 @@ import (
 type step struct {
 	call chat.Call
 	do   func(context.Context) error
+	// file is set if the call uploads one.
+	file *chat.File
 }
 
 // nextStep returns the call that brings the platform closer to e's layout, or false if it is there.
@@ -42,12 +44,8 @@ func (l *lane) nextStep(e *entry) (step, bool) {
 			return l.edit(e, i, part), true
 		}
 	}
-	if want.file != nil && !e.shown.File {
-		return step{chat.CallSend, func(ctx context.Context) error {
-			_, err := l.platform.Send(ctx, l.conversation, *want.file)
-			e.shown.File = err == nil
-			return err
-		}}, true
+	if e.shown.Files < len(want.files) {
+		return l.upload(e), true
 	}
 	if len(e.shown.Text) > len(want.text) && !want.growing {
 		return l.deleteLast(e), true
@@ -59,7 +57,7 @@ func (l *lane) nextStep(e *entry) (step, bool) {
 func (l *lane) draftEnd(e *entry) time.Time { return e.draft.at.Add(l.platform.limits.Draft * 2 / 3) }
 
 func (l *lane) send(e *entry, i int) step {
-	return step{chat.CallSend, func(ctx context.Context) error {
+	return step{call: chat.CallSend, do: func(ctx context.Context) error {
 		id, err := l.platform.Send(ctx, l.conversation, e.part(i))
 		if err == nil {
 			e.show(i, store.ShownPart{ID: id, Sum: e.layout.sums[i]})
@@ -68,8 +66,19 @@ func (l *lane) send(e *entry, i int) step {
 	}}
 }
 
+func (l *lane) upload(e *entry) step {
+	part := e.layout.files[e.shown.Files]
+	return step{call: chat.CallSend, file: part.File, do: func(ctx context.Context) error {
+		_, err := l.platform.Send(ctx, l.conversation, part)
+		if err == nil {
+			e.shown.Files++
+		}
+		return err
+	}}
+}
+
 func (l *lane) edit(e *entry, i int, part chat.Part) step {
-	return step{chat.CallEdit, func(ctx context.Context) error {
+	return step{call: chat.CallEdit, do: func(ctx context.Context) error {
 		id := e.shown.Text[i].ID
 		err := l.platform.Edit(ctx, chat.MessageRef{Conversation: l.conversation, ID: id}, part)
 		if err == nil {
@@ -80,7 +89,7 @@ func (l *lane) edit(e *entry, i int, part chat.Part) step {
 }
 
 func (l *lane) stream(streamer chat.Streamer, e *entry, i int) step {
-	return step{chat.CallStream, func(ctx context.Context) error {
+	return step{call: chat.CallStream, do: func(ctx context.Context) error {
 		var id chat.MessageID
 		if i < len(e.shown.Text) {
 			id = e.shown.Text[i].ID
@@ -99,7 +108,7 @@ func (l *lane) stream(streamer chat.Streamer, e *entry, i int) step {
 }
 
 func (l *lane) deleteLast(e *entry) step {
-	return step{chat.CallDelete, func(ctx context.Context) error {
+	return step{call: chat.CallDelete, do: func(ctx context.Context) error {
 		last := len(e.shown.Text) - 1
 		if id := e.shown.Text[last].ID; id != "" {
 			err := l.platform.Delete(ctx, chat.MessageRef{Conversation: l.conversation, ID: id})

@@ -53,7 +53,7 @@ func (w *Watcher) spawnReply(to event.Origin) outbox.Message {
 	s := w.session
 	name := cmp.Or(s.Label, s.ID.Short())
 	reach := locale.ReachBound.With(name)
-	if !s.Bind {
+	if !s.IsBound() {
 		reach = locale.ReachUnbound.With(name, "/acp status "+s.ID.Short())
 	}
 	lines := []locale.Phrase{locale.Ready.With(s.Agent, s.Dir), reach, w.agent().Unasked(s.Settings.Mode)}

@@ -29,7 +29,7 @@ func (r *Router) handle(b *store.Batch, e chat.Event) {
 	case e.Moved != nil:
 		r.env.Sessions.Move(b, e.Conversation, e.Moved.To)
 	case e.Deleted != nil:
-		r.env.Sessions.Forget(b, e.Conversation)
+		r.env.Forget(b, e.Conversation)
 	}
 	r.commit(b)
 }

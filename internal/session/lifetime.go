@@ -26,11 +26,11 @@ func (m *Manager) Spawn(b *store.Batch, spec store.Spec, prompts ...event.Prompt
 		m.mu.Unlock()
 		return locale.HostClosed
 	}
-	if here := spec.Origin.Conversation; spec.Bind {
-		if m.bound[here] == "" {
+	if spec.IsBound() {
+		if m.bound[spec.Bind] == "" {
 			spec.Replaces = ""
 		}
-		if !m.rebindLocked(&binding, here, spec.Replaces, id) {
+		if !m.rebindLocked(&binding, spec.Bind, spec.Replaces, id) {
 			m.mu.Unlock()
 			return locale.BoundMeanwhile
 		}
@@ -46,7 +46,7 @@ func (m *Manager) Spawn(b *store.Batch, spec store.Spec, prompts ...event.Prompt
 	m.mu.Unlock()
 
 	return a.call(b, func(a *actor) error {
-		a.batch.Audit(a.row.Owner(), store.AuditSpawn, id, spec.Agent+" in "+spec.Dir)
+		a.batch.Audit(spec.Origin.From.Person, store.AuditSpawn, id, spec.Agent+" in "+spec.Dir)
 		for _, p := range prompts {
 			a.enqueue(p)
 		}
@@ -87,9 +87,9 @@ func (a *actor) failSpawn(failure *acpclient.Failure) {
 		a.batch.Dequeue(w.ID)
 	}
 	a.queue = nil
-	a.emit(event.SpawnFailed{Origin: a.row.Origin, Failure: failure, Retry: a.offer(offer, a.row.Owner(), failure)})
+	a.emit(event.SpawnFailed{Origin: a.row.Origin, Failure: failure, Retry: a.offer(offer, a.row.Origin.From.Person, failure)})
 	if old, err := a.store.Session(a.row.Replaces); err == nil && !old.Closed {
-		a.rebind(&a.batch, a.row.Origin.Conversation, a.row.ID, old.ID)
+		a.rebind(&a.batch, a.row.Bind, a.row.ID, old.ID)
 	}
 	a.end()
 }

@@ -22,6 +22,11 @@ func (b *Batch) Listen(p chat.Place, since time.Time) {
 		c.Platform, c.Chat, c.Thread, p.Direct, since.UnixMilli(), time.Now().UnixMilli())
 }
 
+// Expect is Listen for a conversation that may never have been used.
+func (b *Batch) Expect(c chat.Conversation, since time.Time) {
+	b.exec(`INSERT OR IGNORE INTO places VALUES (?1, ?2, ?3, FALSE, ?4, ?4)`, c.Platform, c.Chat, c.Thread, since.UnixMilli())
+}
+
 // ListenFrom is Listen for a place that is being bound: what was said there before is no prompt.
 func (b *Batch) ListenFrom(p chat.Place, since time.Time) {
 	c := p.Conversation

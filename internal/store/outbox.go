@@ -22,7 +22,8 @@ type Outgoing struct {
 type Shown struct {
 	Key  string      `json:"-"`
 	Text []ShownPart `json:"text,omitempty"`
-	File bool        `json:"file,omitempty"`
+	// Files counts the uploads that are done.
+	Files int `json:"files,omitempty"`
 }
 
 // A ShownPart is one platform message.

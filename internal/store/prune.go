@@ -14,7 +14,15 @@ const (
 func (s *Store) Prune(now time.Time) error {
 	old := now.Add(-retention).UnixMilli()
 	var b Batch
-	b.exec(`DELETE FROM seen WHERE at < ?`, now.Add(-seenRetention).UnixMilli())
+	// Whatever a fetch of history could bring again stays, however long the platform was out of reach.
+	b.exec(`WITH horizons (platform, at) AS MATERIALIZED (
+			SELECT platform, coalesce((SELECT since FROM gaps WHERE gaps.platform = seen.platform), max(at) - ?2)
+			FROM seen GROUP BY platform HAVING max(id = ?3) OR platform IN (SELECT platform FROM gaps))
+		DELETE FROM seen WHERE at < ?1 AND id != ?3
+			AND NOT EXISTS (SELECT 1 FROM horizons WHERE horizons.platform = seen.platform AND seen.at >= horizons.at)`,
+		now.Add(-seenRetention).UnixMilli(), gapMargin.Milliseconds(), caughtUp)
+	b.exec(`DELETE FROM places WHERE thread != '' AND used_at < ?
+		AND (platform, chat, thread) NOT IN (SELECT platform, chat, thread FROM bindings)`, old)
 	b.exec(`DELETE FROM pairing_codes WHERE expires < ?`, now.UnixMilli())
 	b.exec(`DELETE FROM offers WHERE at < ?`, old)
 	b.exec(`DELETE FROM shown WHERE at < ?`, old)

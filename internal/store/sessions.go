@@ -17,13 +17,18 @@ type Spec struct {
 	Oneshot bool   `json:"oneshot,omitempty"`
 	// Origin's sender owns the session, and its conversation hears how the start went.
 	Origin event.Origin `json:"origin"`
-	// Bind is set if that conversation is bound.
-	Bind bool `json:"bind,omitempty"`
+	// Bind is the conversation to bind, or zero.
+	Bind chat.Conversation `json:"bind,omitzero"`
+	// Standing identifies the configured binding whose one session this is. Such a session has no owner.
+	Standing string `json:"standing,omitempty"`
 	// Replaces is the session that was bound there. It is closed once this one has started.
 	Replaces event.SessionID `json:"replaces,omitempty"`
 	// Remarks are lines of Markdown for the spawn reply.
 	Remarks []string `json:"remarks,omitempty"`
 }
+
+// IsBound reports whether the spawn binds a conversation.
+func (s Spec) IsBound() bool { return s.Bind != chat.Conversation{} }
 
 // A Session is all that outlives a session's process, apart from its queue and transcript.
 type Session struct {
@@ -48,8 +53,13 @@ type Session struct {
 	LastFailure *acpclient.Failure `json:"last_failure,omitempty"`
 }
 
-// Owner returns who spawned the session.
-func (s *Session) Owner() chat.Person { return s.Origin.From.Person }
+// Owner returns who spawned the session. That of a standing binding has no ID.
+func (s *Session) Owner() chat.Person {
+	if s.Standing != "" {
+		return chat.Person{Platform: s.Bind.Platform}
+	}
+	return s.Origin.From.Person
+}
 
 // Key returns the session's full name.
 func (s *Session) Key() string { return "agent:" + s.Agent + ":acp:" + string(s.ID) }
@@ -104,6 +114,11 @@ func (s *Store) RecentSessions(limit int) ([]Session, error) {
 // RecentSessionsOf is RecentSessions for one owner.
 func (s *Store) RecentSessionsOf(owner chat.Person, limit int) ([]Session, error) {
 	return s.sessions(`NOT closed AND owner = ? ORDER BY active_at DESC LIMIT ?`, owner.String(), limit)
+}
+
+// StandingSessions returns the open sessions of configured bindings.
+func (s *Store) StandingSessions() ([]Session, error) {
+	return s.sessions(`NOT closed AND owner LIKE '%:'`)
 }
 
 // UnfinishedSessions returns the sessions that had work to do when the daemon stopped.
