@@ -31,7 +31,7 @@ const (
 // Run serves the platforms until ctx ends. What the operator should read goes to out.
 func (in *Installation) Run(ctx context.Context, out io.Writer) error {
 	if len(in.platforms) == 0 {
-		return errors.New("no chat platform is set up; set TELEGRAM_BOT_TOKEN to the token that @BotFather gives you")
+		return errors.New("no chat platform is set up; set TELEGRAM_BOT_TOKEN to the token that @BotFather gives you, or see the README for the others")
 	}
 	unlock, err := lock(in.Config.DataDir)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -137,5 +138,32 @@ func TestRejectedTextGoesAsAFile(t *testing.T) {
 		f.put("", "odd")
 		f.put("", "next")
 		f.want("file: odd", "next")
+	})
+}
+
+func TestLargeFileGoesInPieces(t *testing.T) {
+	run(t, func(_ *testing.T, f *fixture) {
+		line := strings.Repeat("x", 700<<10) + "\n"
+		var b store.Batch
+		f.Put(&b, outbox.Message{To: outboxtest.DM, View: chat.View{File: &chat.File{Name: "a", Data: []byte(line + line)}}})
+		f.check(f.db.Commit(&b))
+		f.want("file: "+line, "file: "+line)
+	})
+}
+
+func TestRefusedFileIsReportedOnce(t *testing.T) {
+	run(t, func(t *testing.T, f *fixture) {
+		f.Fail(chat.ErrRejected, chat.ErrRejected)
+		f.put("", "text")
+		if shown := f.Shown(); len(shown) != 1 || !strings.Contains(shown[0].Text, "could not be sent") {
+			t.Errorf("shown %v", shown)
+		}
+
+		f.Fail(slices.Repeat([]error{chat.ErrRejected}, 100)...)
+		before := len(f.Calls())
+		f.put("", "text")
+		if n := len(f.Calls()) - before; n != 4 {
+			t.Errorf("%d calls, want the text and the apology, each also as a file", n)
+		}
 	})
 }

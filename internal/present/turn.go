@@ -17,9 +17,10 @@ const longTurn = time.Minute
 
 // A turn is what is shown of the running turn.
 type turn struct {
-	id        event.Seq
-	origin    event.Origin
-	startedAt time.Time
+	id     event.Seq
+	origin event.Origin
+	// The latest event stands in for the end of a turn that a crash cut off.
+	startedAt, latestAt time.Time
 	// stopWorking ends the typing indicator. It is nil while that is off.
 	stopWorking func()
 
@@ -38,7 +39,7 @@ type turn struct {
 }
 
 func (w *Watcher) startTurn(r event.Record, e event.TurnStarted) {
-	w.turn = &turn{id: r.Seq, origin: e.Prompt.Origin, startedAt: r.At}
+	w.turn = &turn{id: r.Seq, origin: e.Prompt.Origin, startedAt: r.At, latestAt: r.At}
 	w.work(true)
 }
 
@@ -83,6 +84,7 @@ func (w *Watcher) inTurn(r event.Record) {
 	case event.TurnEnded:
 		w.endTurn(r.At, e)
 	}
+	t.latestAt = r.At
 }
 
 func (w *Watcher) write(text string) {
@@ -127,7 +129,11 @@ func (w *Watcher) endTurn(at time.Time, e event.TurnEnded) {
 	took := at.Sub(t.startedAt)
 	w.work(false)
 	w.clearDelay()
-	w.endProgress(took, e.Stop == event.StopInterrupted)
+	if e.Stop == event.StopInterrupted {
+		w.endProgress(t.latestAt.Sub(t.startedAt), true)
+	} else {
+		w.endProgress(took, false)
+	}
 	w.endPassage()
 
 	notice, needed := w.ending(e)
