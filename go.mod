@@ -26,7 +26,11 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require github.com/larksuite/oapi-sdk-go/v3 v3.13.0 // indirect
+require (
+	github.com/gorilla/websocket v1.5.3 // indirect
+	github.com/larksuite/oapi-sdk-go/v3 v3.13.0 // indirect
+	github.com/slack-go/slack v0.36.0 // indirect
+)
 
 require (
 	github.com/dustin/go-humanize v1.1.0 // indirect
