@@ -13,6 +13,9 @@ import (
 // A Record is everything that a simulator saw. The simulator writes to it, and
 // tests read it and wait on it. The zero value is ready to use.
 type Record struct {
+	// Traits is set by the simulator before it is used.
+	Traits Traits
+
 	mu         sync.Mutex
 	rooms      map[chat.Conversation]*room
 	recent     []*room // in order of first use
@@ -38,7 +41,7 @@ func (r *Record) room(in chat.Conversation) *room {
 		if r.rooms == nil {
 			r.rooms = map[chat.Conversation]*room{}
 		}
-		r.rooms[in] = &room{Chat: Chat{Toasts: map[ClickID]string{}}, in: in, index: map[chat.MessageID]int{}}
+		r.rooms[in] = &room{Chat: Chat{Toasts: map[ClickID]string{}, Forms: map[ClickID]string{}}, in: in, index: map[chat.MessageID]int{}}
 		r.recent = append(r.recent, r.rooms[in])
 	}
 	return r.rooms[in]
@@ -69,7 +72,7 @@ func (r *Record) Chat(in chat.Conversation) Chat {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	c := r.room(in).Chat
-	c.Messages, c.Toasts = slices.Clone(c.Messages), maps.Clone(c.Toasts)
+	c.Messages, c.Toasts, c.Forms = slices.Clone(c.Messages), maps.Clone(c.Toasts), maps.Clone(c.Forms)
 	return c
 }
 
@@ -121,6 +124,11 @@ func (r *Record) NoteTyping(in chat.Conversation) {
 // NoteToast records the answer to a click.
 func (r *Record) NoteToast(in chat.Conversation, click ClickID, text string) {
 	r.change(in, func(room *room) { room.Toasts[click] = text })
+}
+
+// NoteForm records that a click opened a form.
+func (r *Record) NoteForm(in chat.Conversation, click ClickID, title string) {
+	r.change(in, func(room *room) { room.Forms[click] = title })
 }
 
 // NoteThread records that the bot opened a thread.

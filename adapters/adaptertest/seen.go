@@ -18,6 +18,8 @@ type Chat struct {
 	Typing   []time.Time
 	// Toasts holds the answer to each click that has one, which may be empty.
 	Toasts map[ClickID]string
+	// Forms holds the title of the form that each click opened.
+	Forms map[ClickID]string
 	// Threads are those that the bot opened here.
 	Threads []chat.Conversation
 }
@@ -38,8 +40,9 @@ type Content struct {
 // A Message is one message in its present state.
 type Message struct {
 	Content
-	Ref     chat.MessageRef
-	From    Person
+	Ref  chat.MessageRef
+	From Person
+	// File has Image set if it shows as a picture.
 	File    *chat.File
 	ReplyTo chat.MessageID
 	Quiet   bool

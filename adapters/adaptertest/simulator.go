@@ -51,11 +51,19 @@ type Simulator interface {
 	// Click presses a button, even one since removed, as a client that lags would.
 	// It returns the key under which the answer is recorded in [Chat.Toasts].
 	Click(by Person, on chat.MessageRef, action chat.Action) ClickID
+	// Submit types text into the form that a click opened, which [Chat.Forms] lists.
+	// It returns the key under which the answer is recorded in [Chat.Toasts].
+	Submit(by Person, click ClickID, text string) ClickID
 	DeleteMessage(chat.MessageRef)
 	// DeleteConversation deletes a thread, or shuts the bot out of a chat.
 	DeleteConversation(chat.Conversation)
 	// Redeliver sends the latest event again, as if its acknowledgement had been lost.
 	Redeliver()
+	// Disconnect ends the bot's connection beyond resuming. What people say while
+	// none is open reaches the next one only if the real platform would keep it.
+	Disconnect()
+	// EnforceRateLimits makes the documented rate limits apply. Exceeding one is a violation.
+	EnforceRateLimits()
 }
 
 // ClickID identifies one press of a button.
@@ -73,4 +81,34 @@ type Post struct {
 	At time.Time
 	// Language is the hint that the person's client gives, if the platform has one.
 	Language string
+	// Files go with the text, in as many messages as the platform needs.
+	Files []Upload
+	// Slash sends the text, which begins with "/acp", as the client's native command
+	// where there is one. If that leaves no message behind, the result has no ID.
+	Slash bool
+}
+
+// An Upload is a file that a person attaches. One of an image type is sent as a picture.
+type Upload struct {
+	Name, MIME string
+	Data       []byte
+	// Voice sends it as a recording made in the client.
+	Voice bool
+}
+
+// Traits are the ways in which a platform itself falls short of what tests may otherwise
+// expect. Each excuses one expectation, so the zero value is the strictest.
+type Traits struct {
+	// NoAcknowledgements: an event is sent once, and only a resumed connection or the history brings it again.
+	NoAcknowledgements bool
+	// ThreadsEverywhere: no group forbids threads, so [Simulator.Group] is like [Simulator.Forum].
+	ThreadsEverywhere bool
+	// NoQuotes: a message cannot reply to another, except by being in its thread.
+	NoQuotes bool
+	// NoQuiet: a message cannot be sent without a sound.
+	NoQuiet bool
+	// NoFileNames: pictures and recordings lose their names.
+	NoFileNames bool
+	// RepeatsSends: sends take no idempotency key, so a retry after a lost reply shows twice.
+	RepeatsSends bool
 }

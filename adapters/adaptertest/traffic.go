@@ -23,6 +23,8 @@ const (
 	CallTyping     Call = "typing"
 	CallToast      Call = "toast"
 	CallOpenThread Call = "open thread"
+	CallHistory    Call = "history"
+	CallDownload   Call = "download"
 	CallOther      Call = "other"
 )
 

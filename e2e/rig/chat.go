@@ -47,6 +47,14 @@ func (c Chat) Mention(text string) Said {
 	return c.Post(adaptertest.Post{Text: text, Mention: adaptertest.Bot})
 }
 
+// Slash enters a command through the client's own menu, where it has one.
+func (c Chat) Slash(command string) Said { return c.Post(adaptertest.Post{Text: command, Slash: true}) }
+
+// Send posts files, with a caption that may be empty.
+func (c Chat) Send(caption string, files ...adaptertest.Upload) Said {
+	return c.Post(adaptertest.Post{Text: caption, Files: files})
+}
+
 // Post posts a message of any kind, filling in its sender and conversation.
 func (c Chat) Post(post adaptertest.Post) Said {
 	post.From, post.In = c.Person, c.Conversation

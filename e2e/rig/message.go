@@ -123,3 +123,21 @@ func (c Click) WantToast(text string) Click {
 	}
 	return c
 }
+
+// Form waits for the form that the click opened, and returns its title.
+func (c Click) Form() (title string) {
+	c.Chat.Bot.tb.Helper()
+	c.Chat.Wait("a form", func(seen adaptertest.Chat) (opened bool) {
+		title, opened = seen.Forms[c.id]
+		return opened
+	})
+	return title
+}
+
+// Submit waits for the form that the click opened, and fills it in.
+func (c Click) Submit(text string) Click {
+	c.Chat.Bot.tb.Helper()
+	c.Form()
+	from := c.Chat.Now()
+	return Click{from, c.Chat.Bot.Sim.Submit(c.Chat.Person, c.id, text)}
+}

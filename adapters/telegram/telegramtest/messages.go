@@ -121,6 +121,10 @@ func (s *Server) post(req *request, b body, upload *chat.File) (*message, error)
 	m := p.add(s.user(adaptertest.Bot), replyTo)
 	m.Keyboard, seen.Ref = b.keyboard, m.ref()
 	s.NoteMessage(seen)
+	if replyTo != nil {
+		s.noteAnswer(replyTo, b.Text)
+		s.noteForm(req, replyTo, seen)
+	}
 	return m, nil
 }
 

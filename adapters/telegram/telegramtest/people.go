@@ -1,7 +1,6 @@
 package telegramtest
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 	"time"
@@ -45,6 +44,9 @@ func (s *Server) SetPrivacy(on bool) {
 func (s *Server) Say(post adaptertest.Post) chat.MessageRef {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if len(post.Files) > 0 {
+		return s.sendFiles(post)
+	}
 	var refs []chat.MessageRef
 	for _, piece := range split(s.typed(post)) {
 		m := s.begin(post)
@@ -54,29 +56,10 @@ func (s *Server) Say(post adaptertest.Post) chat.MessageRef {
 	return refs[0]
 }
 
-// SendPhotos posts n photos, as an album if there are several. The post's text is the first one's caption.
-func (s *Server) SendPhotos(post adaptertest.Post, n int) []chat.MessageRef {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	refs := make([]chat.MessageRef, n)
-	for i := range refs {
-		m := s.begin(post)
-		if i == 0 {
-			m.Caption, m.CaptionMarks = compose(s.typed(post))
-		}
-		if n > 1 {
-			m.Album = fmt.Sprintf("%d%d", max(m.Chat.ID, -m.Chat.ID), m.ID-int64(i))
-		}
-		for _, side := range []int{90, 1280} {
-			id := fmt.Sprintf("photo%d_%d_%d", m.Chat.ID, m.ID, side)
-			m.Photo = append(m.Photo, file{ID: id, UniqueID: id, Width: side, Height: side, Size: side * 100})
-		}
-		refs[i] = s.deliver(post.From, m)
-	}
-	return refs
-}
-
 func (s *Server) typed(post adaptertest.Post) string {
+	if rest, ok := strings.CutPrefix(post.Text, "/acp"); ok && post.Slash && s.find(post.In).Type != private {
+		return "/acp@" + BotName + rest // as the menu writes it in a group
+	}
 	if post.Mention == "" {
 		return post.Text
 	}
@@ -144,7 +127,9 @@ func (s *Server) DeleteMessage(ref chat.MessageRef) {
 }
 
 type click struct {
-	in       chat.Conversation
+	on chat.MessageRef
+	// form is the message that asked for a reply.
+	form     chat.MessageID
 	at       time.Time
 	answered bool
 }
@@ -159,7 +144,7 @@ func (s *Server) Click(by adaptertest.Person, on chat.MessageRef, action chat.Ac
 		m = &message{ID: atoi(on.ID), Chat: p.chatInfo} // A date of zero marks it inaccessible.
 	}
 	id := adaptertest.ClickID(itoa(9_000_000_000 + int64(len(s.clicks))))
-	s.clicks[id] = &click{in: on.Conversation, at: time.Now()}
+	s.clicks[id] = &click{on: on, at: time.Now()}
 	s.publish("callback_query", update{Callback: &callbackQuery{
 		ID: string(id), From: s.user(by), Message: m, Instance: itoa(p.ID), Data: string(action),
 	}})

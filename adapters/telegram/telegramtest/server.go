@@ -38,6 +38,8 @@ type Server struct {
 	users    map[adaptertest.Person]user
 	chats    map[int64]*room
 	clicks   map[adaptertest.ClickID]*click
+	answers  map[chat.MessageRef]adaptertest.ClickID // the replies that submitted a form
+	files    map[string][]byte
 	commands map[string][]Command
 	queue    queue
 	limits   *limits
@@ -59,8 +61,11 @@ func New(tb testing.TB) *Server {
 		users:    cast(),
 		chats:    map[int64]*room{},
 		clicks:   map[adaptertest.ClickID]*click{},
+		answers:  map[chat.MessageRef]adaptertest.ClickID{},
+		files:    map[string][]byte{},
 		commands: map[string][]Command{},
 	}
+	s.Traits = adaptertest.Traits{NoFileNames: true, RepeatsSends: true}
 	server := httptest.NewServer(http.HandlerFunc(s.serve))
 	s.URL = server.URL
 	tb.Cleanup(func() {
@@ -103,6 +108,8 @@ var methods = map[string]method{
 	"setMyCommands":          {adaptertest.CallOther, (*Server).setMyCommands},
 	"sendMessage":            {adaptertest.CallSend, (*Server).sendMessage},
 	"sendDocument":           {adaptertest.CallUpload, (*Server).sendDocument},
+	"sendPhoto":              {adaptertest.CallUpload, (*Server).sendPhoto},
+	"getFile":                {adaptertest.CallDownload, (*Server).getFile},
 	"editMessageText":        {adaptertest.CallEdit, (*Server).editMessageText},
 	"editMessageReplyMarkup": {adaptertest.CallEdit, (*Server).editMessageReplyMarkup},
 	"deleteMessage":          {adaptertest.CallDelete, (*Server).deleteMessage},
@@ -114,6 +121,10 @@ var methods = map[string]method{
 }
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
+	if path, ok := strings.CutPrefix(r.URL.Path, "/file/bot"); ok {
+		s.serveFile(w, path)
+		return
+	}
 	req, err := readRequest(r)
 	if err != nil {
 		// A client that is killed leaves its request unfinished.

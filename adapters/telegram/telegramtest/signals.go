@@ -72,6 +72,7 @@ func (s *Server) setMessageReaction(req *request) (any, error) {
 		set = append(set, r.Emoji)
 	}
 	s.NoteReactions(m.ref(), set)
+	s.noteAnswer(m, "")
 	return true, nil
 }
 
@@ -89,6 +90,6 @@ func (s *Server) answerCallbackQuery(req *request) (any, error) {
 		return nil, violation("MESSAGE_TOO_LONG")
 	}
 	c.answered = true
-	s.NoteToast(c.in, id, text)
+	s.NoteToast(c.on.Conversation, id, text)
 	return true, nil
 }

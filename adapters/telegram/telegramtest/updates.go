@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"slices"
 	"time"
+
+	"github.com/acpbot/acpbot/adapters/adaptertest"
 )
 
 // A queue holds updates until a poll with a higher offset confirms them.
@@ -16,6 +18,7 @@ type queue struct {
 	webhook string
 	rival   bool
 	polls   int           // counts polls, so that one can tell that a newer has come
+	drops   int           // counts calls of Disconnect
 	wake    chan struct{} // closed to wake the waiting poll
 }
 
@@ -59,6 +62,15 @@ func (s *Server) Redeliver() {
 	s.enqueue(u)
 }
 
+// Disconnect implements [adaptertest.Simulator]. The waiting poll fails, and Telegram keeps every update.
+func (s *Server) Disconnect() {
+	s.Inject(adaptertest.Fault{Failure: adaptertest.Outage, Call: adaptertest.CallReceive, Times: 1})
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.queue.drops++
+	s.queue.interrupt()
+}
+
 // SetRival starts or stops another poller of the same token, which wins every poll.
 func (s *Server) SetRival(polling bool) {
 	s.mu.Lock()
@@ -83,14 +95,14 @@ func (s *Server) getUpdates(req *request) (any, error) {
 	}
 	q.polls++
 	q.interrupt()
-	poll := q.polls
+	poll, drops := q.polls, q.drops
 	if err := q.conflict(poll); err != nil {
 		return nil, err
 	}
 	s.confirm(req.number("offset"))
 
 	timeout := time.After(time.Duration(req.number("timeout")) * time.Second)
-	for waiting := true; waiting && len(q.pending) == 0; {
+	for waiting := true; waiting && drops == q.drops && len(q.pending) == 0; {
 		wake := make(chan struct{})
 		q.wake, waiting = wake, false
 		s.mu.Unlock()

@@ -45,6 +45,7 @@ type message struct {
 	Album        string    `json:"media_group_id,omitempty"`
 	Photo        []file    `json:"photo,omitempty"`
 	Document     *file     `json:"document,omitempty"`
+	Voice        *file     `json:"voice,omitempty"`
 	Keyboard     *keyboard `json:"reply_markup,omitempty"`
 	TopicCreated *topic    `json:"forum_topic_created,omitempty"`
 	MigrateTo    int64     `json:"migrate_to_chat_id,omitempty"`
@@ -64,6 +65,8 @@ type file struct {
 	ID       string `json:"file_id"`
 	UniqueID string `json:"file_unique_id"`
 	Name     string `json:"file_name,omitempty"`
+	MIME     string `json:"mime_type,omitempty"`
+	Path     string `json:"file_path,omitempty"`
 	Width    int    `json:"width,omitempty"`
 	Height   int    `json:"height,omitempty"`
 	Size     int    `json:"file_size"`
