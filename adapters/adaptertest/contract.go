@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -29,6 +31,21 @@ var contract = map[string]func(*trial){
 	"ShutdownDuringPut":        shutdownDuringPutLosesNothing,
 	"Reconnect":                runReconnects,
 	"Click":                    clickIsAnswered,
+	"Missed":                   newConnectionReportsAGap,
+	"FailedMissed":             failedMissedIsRepeated,
+	"History":                  historyRepeatsTheConnection,
+	"HistoryPages":             historyFollowsPages,
+	"Downtime":                 downtimeLosesNothing,
+	"Form":                     formReturnsItsText,
+	"SlashCommand":             slashCommandArrivesAsTyped,
+	"Attachments":              attachmentsAreDownloaded,
+	"FailedDownload":           failedDownloadIsRetried,
+	"Image":                    imageShowsAsAPicture,
+	"FileLimit":                statedFileLimitHolds,
+	"ThreadWithoutMessage":     threadOpensWithoutAMessage,
+	"CardAfterRestart":         cardOutlivesARestart,
+	"StreamAfterRestart":       streamEndsAfterARestart,
+	"IdempotentSend":           retriedSendShowsOnce,
 	"SendEditDelete":           messageIsSentEditedAndDeleted,
 	"Destinations":             partsReachTheirConversation,
 	"ReplyTo":                  replyIsBestEffort,
@@ -58,16 +75,28 @@ func Run[S Simulator](t *testing.T, simulate func(testing.TB) S, open func(S, *s
 			var log bytes.Buffer
 			logger := slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 			c := &trial{T: t, sim: sim, seen: sim.Observed(), dm: sim.DM(User), events: make(chan chat.Event, 1000)}
+			c.traits, c.gaps = c.seen.Traits, make(chan struct{}, 100)
 			c.reopen = func() {
 				var err error
 				c.adapter, err = open(sim, logger)
 				c.check(err)
+				if commander, ok := c.adapter.(chat.Commander); ok {
+					commander.SetMenu(menu)
+				}
 			}
 			t.Cleanup(func() { c.review(log.String()) })
 			c.reopen()
 			contract[name](c)
 		})
 	}
+}
+
+var menu = chat.Menu{
+	Commands: []chat.MenuItem{
+		{Name: "spawn", Args: "[AGENT] [PROMPT]", Summary: map[string]string{"en": "Start a session", "zh-CN": "启动会话"}},
+		{Name: "whoami", Summary: map[string]string{"en": "Show your ID", "zh-CN": "显示你的 ID"}},
+	},
+	Complete: func(chat.User, chat.Conversation, string) []string { return nil },
 }
 
 // A trial is one case's adapter and platform.
@@ -79,8 +108,12 @@ type trial struct {
 	adapter chat.Adapter
 	// reopen replaces the adapter, as a restart does.
 	reopen func()
+	traits Traits
 	events chan chat.Event
-	parts  int
+	// gaps receives each call of Missed. failMissed, if set, makes the next one fail.
+	gaps       chan struct{}
+	failMissed atomic.Bool
+	parts      int
 }
 
 func (c *trial) review(log string) {
@@ -127,14 +160,36 @@ func receive[T any](c *trial, what string, from <-chan T) T {
 	}
 }
 
-type inboxFunc func(context.Context, []chat.Event) error
+type putFunc func(context.Context, []chat.Event) error
 
-func (f inboxFunc) Put(ctx context.Context, events ...chat.Event) error {
+// An inbox serves one run of the adapter.
+type inbox struct {
+	c        *trial
+	put      putFunc
+	gapKnown atomic.Bool
+}
+
+func (in *inbox) Put(ctx context.Context, events ...chat.Event) error {
 	if len(events) == 0 {
 		return nil
 	}
-	return f(ctx, events)
+	if !in.c.traits.NoHistory && !in.gapKnown.Load() {
+		in.c.Error("Put came before a successful call of Missed")
+	}
+	return in.put(ctx, events)
 }
+
+func (in *inbox) Missed(_ context.Context, platform chat.Platform) error {
+	want(in.c, "platform that missed events", platform, in.c.sim.Platform())
+	if in.c.failMissed.Swap(false) {
+		return errDiskFull
+	}
+	in.gapKnown.Store(true)
+	in.c.gaps <- struct{}{}
+	return nil
+}
+
+var errDiskFull = errors.New("the disk is full")
 
 func (c *trial) store(_ context.Context, events []chat.Event) error {
 	for _, e := range events {
@@ -143,13 +198,17 @@ func (c *trial) store(_ context.Context, events []chat.Event) error {
 	return nil
 }
 
-// run runs the adapter until stop is called or the case ends.
-func (c *trial) run(inbox inboxFunc) (stop func()) {
+// run runs the adapter until stop is called or the case ends. It returns once what people say will reach it.
+func (c *trial) run(put putFunc) (stop func()) {
+	c.Helper()
+	for len(c.gaps) > 0 {
+		<-c.gaps
+	}
 	ctx, cancel := context.WithCancel(c.Context())
 	adapter, ended := c.adapter, make(chan struct{})
 	go func() {
 		defer close(ended)
-		if err := adapter.Run(ctx, inbox); ctx.Err() == nil || err != nil && !errors.Is(err, context.Canceled) {
+		if err := adapter.Run(ctx, &inbox{c: c, put: put}); ctx.Err() == nil || err != nil && !errors.Is(err, context.Canceled) {
 			c.Errorf("Run returned %v, with its context's error %v", err, ctx.Err())
 		}
 	}()
@@ -158,7 +217,34 @@ func (c *trial) run(inbox inboxFunc) (stop func()) {
 		receive(c, "Run to return", ended)
 	}
 	c.Cleanup(stop)
+	c.awaitConnection()
 	return stop
+}
+
+// awaitConnection waits for a connection that resumes none, where messages do not wait for one.
+func (c *trial) awaitConnection() {
+	c.Helper()
+	if !c.traits.NoHistory {
+		receive(c, "a new connection to call Missed", c.gaps)
+	}
+}
+
+// restart ends a run, and starts a new adapter that knows nothing of it.
+func (c *trial) restart(stop func()) {
+	c.Helper()
+	stop()
+	c.reopen()
+	c.run(c.store)
+}
+
+// capability skips the case if the adapter is no T.
+func capability[T any](c *trial) T {
+	c.Helper()
+	v, ok := c.adapter.(T)
+	if !ok {
+		c.Skipf("the adapter is no %s", reflect.TypeFor[T]())
+	}
+	return v
 }
 
 func (c *trial) next() chat.Event {
@@ -173,6 +259,22 @@ func (c *trial) nextMessage() chat.Event {
 		c.Fatalf("got %+v, want a message", e)
 	}
 	return e
+}
+
+func (c *trial) nextClick() chat.Event {
+	c.Helper()
+	e := c.next()
+	if e.Click == nil || e.Message != nil {
+		c.Fatalf("got %+v, want a click", e)
+	}
+	return e
+}
+
+// wantNoMoreEvents relies on a conversation's events keeping their order.
+func (c *trial) wantNoMoreEvents(in chat.Conversation) {
+	c.Helper()
+	c.say(in, "that is all")
+	want(c, "next message", c.nextMessage().Message.Text, "that is all")
 }
 
 func (c *trial) say(in chat.Conversation, text string) chat.MessageRef {
@@ -212,5 +314,3 @@ func (c *trial) now(ref chat.MessageRef) Message {
 	m, _ := c.seen.Message(ref)
 	return m
 }
-
-func (inboxFunc) Missed(context.Context, chat.Platform) error { return nil }

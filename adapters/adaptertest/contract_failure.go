@@ -38,7 +38,7 @@ func (c *trial) wantRetry(err error) {
 func budgetsAreUsable(c *trial) {
 	byKey := map[string]chat.Budget{}
 	for _, to := range []chat.Conversation{c.dm, c.sim.Group(), c.sim.Thread(c.sim.Forum())} {
-		for call := chat.CallSend; call <= chat.CallOpenThread; call++ {
+		for call := chat.CallSend; call <= chat.CallHistory; call++ {
 			for _, b := range c.adapter.Budgets(to, call) {
 				if b.Key == "" || b.Every <= 0 || b.Burst < 1 {
 					c.Errorf("budget %+v allows nothing, or everything", b)

@@ -2,10 +2,8 @@ package adaptertest
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strconv"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -61,6 +59,9 @@ func mentionsAreMarked(c *trial) {
 }
 
 func replyCarriesQuote(c *trial) {
+	if c.traits.NoQuotes {
+		c.Skip("the platform has no replies")
+	}
 	c.run(c.store)
 	group := c.sim.Group()
 	question := c.send(group, c.part("Which one?"))
@@ -109,12 +110,12 @@ func failedPutLosesNothing(c *trial) {
 	var failed atomic.Bool
 	c.run(func(ctx context.Context, events []chat.Event) error {
 		if !failed.Swap(true) {
-			return errors.New("the disk is full")
+			return errDiskFull
 		}
 		return c.store(ctx, events)
 	})
 	c.say(c.dm, "keep this")
-	want(c, "text", c.nextMessage().Message.Text, "keep this")
+	want(c, "text", c.unstored().Message.Text, "keep this")
 	c.seen.WaitAcknowledged(c)
 }
 
@@ -130,51 +131,65 @@ func shutdownDuringPutLosesNothing(c *trial) {
 	})
 	c.say(c.dm, "keep this")
 	id := receive(c, "a call of Put", offered)
-	stop()
+	c.restart(stop)
+	if c.traits.NoAcknowledgements {
+		c.gaps <- struct{}{} // the one that the restart waited for
+	}
+	want(c, "ID after a restart", c.unstored().ID, id)
+}
 
-	c.reopen()
-	c.run(c.store)
-	want(c, "ID after a restart", c.nextMessage().ID, id)
+// unstored returns the DM's message that Put did not take. Where events are acknowledged, the
+// platform must bring it again. Elsewhere the adapter may instead have its history asked.
+func (c *trial) unstored() chat.Event {
+	c.Helper()
+	if !c.traits.NoAcknowledgements {
+		return c.nextMessage()
+	}
+	select {
+	case e := <-c.events:
+		return e
+	case <-c.gaps:
+		if past := c.history(c.dm, time.Now().Add(-time.Hour)); len(past) == 1 {
+			return past[0]
+		}
+	case <-time.After(Patience):
+	}
+	c.Fatal("neither the connection nor the history brought the message again")
+	panic("unreachable")
 }
 
 func runReconnects(c *trial) {
 	c.run(c.store)
-	failures := []Failure{ServerError, Outage, LostReply, RateLimit}
-	for _, failure := range failures {
-		c.seen.Inject(Fault{Failure: failure, Call: CallReceive, RetryAfter: time.Second, Times: 1})
+	for _, failure := range []Failure{ServerError, Outage, LostReply, RateLimit} {
+		fault := Fault{Failure: failure, Call: CallReceive, RetryAfter: time.Second, Times: 1}
+		c.seen.Inject(fault)
+		c.sim.Disconnect()
+		c.awaitConnection()
 		c.say(c.dm, string(failure))
 		want(c, "text", c.nextMessage().Message.Text, string(failure))
 		c.seen.WaitAcknowledged(c)
+		want(c, "fault that no attempt met", c.seen.TakeFault(Request{Call: CallReceive}).Failure, "")
 	}
-	failed := slices.DeleteFunc(c.seen.Traffic().Of(CallReceive), func(r Request) bool { return r.Refusal == "" })
-	want(c, "attempts that failed", len(failed), len(failures))
 }
 
-func clickIsAnswered(c *trial) {
+func slashCommandArrivesAsTyped(c *trial) {
 	c.run(c.store)
-	action := chat.Action(strings.Repeat("a", chat.MaxAction))
-	for _, in := range []chat.Conversation{c.dm, c.sim.Thread(c.sim.Forum())} {
-		card := c.send(in, c.part("May I?", chat.Button{Label: "Allow", Action: action}))
-		var last chat.EventID
-		for _, toast := range []string{"", "a < b", strings.Repeat("long 😀 ", 500)} {
-			click := c.sim.Click(User, card.Ref, card.Buttons[0].Action)
-			e := c.next()
-			if e.Click == nil {
-				c.Fatalf("got %+v, want a click", e)
-			}
+	var ids []chat.EventID
+	for _, in := range []chat.Conversation{c.dm, c.sim.Forum()} {
+		for _, line := range []string{"/acp whoami", "/acp whoami", `/acp spawn claude --cwd "my app" is a < b && c?`} {
+			ref := c.sim.Say(Post{From: User, In: in, Text: line, Slash: true})
+			e := c.nextMessage()
+			want(c, "text", e.Message.Text, line)
 			want(c, "conversation", e.Conversation, in)
 			want(c, "direct", e.Direct, in == c.dm)
-			want(c, "clicker", e.From.ID, c.sim.UserID(User))
-			want(c, "message", e.Click.Message, card.Ref.ID)
-			want(c, "action", e.Click.Action, action)
-			want(c, "ID is that of the last click", e.ID == last, false)
-			last = e.ID
-
-			c.check(c.adapter.Toast(c.Context(), in, *e.Click, toast))
-			got, answered := c.seen.Chat(in).Toasts[click]
-			if !answered || !strings.HasPrefix(got, toast[:min(len(toast), 50)]) {
-				c.Errorf("toast = %q (answered: %t), want %.50q", got, answered, toast)
-			}
+			want(c, "sender", e.From.ID, c.sim.UserID(User))
+			want(c, "message", e.Message.ID, ref.ID)
+			want(c, "for another", e.Message.ForOther, false)
+			want(c, "is recent", time.Since(e.At).Abs() < time.Minute, true)
+			want(c, "ID is empty or used", e.ID == "" || slices.Contains(ids, e.ID), false)
+			ids = append(ids, e.ID)
 		}
+		// The adapter cannot know that the sender is no stranger.
+		want(c, "messages that all can see", len(c.seen.Chat(in).Answers()), 0)
 	}
 }

@@ -60,7 +60,9 @@ func replyIsBestEffort(c *trial) {
 		part.ReplyTo = question.ID
 		return c.send(c.dm, part)
 	}
-	want(c, "replied to", reply().ReplyTo, question.ID)
+	if first := reply(); !c.traits.NoQuotes {
+		want(c, "replied to", first.ReplyTo, question.ID)
+	}
 	c.sim.DeleteMessage(question)
 	want(c, "reply to a deleted message", reply().Text, "because")
 }
@@ -77,7 +79,7 @@ func onlyNotifyPings(c *trial) {
 	part.Quiet = true
 	m := c.send(group, part)
 	want(c, "pings", len(m.Pings), 0)
-	want(c, "quiet", m.Quiet, true)
+	want(c, "quiet", m.Quiet, !c.traits.NoQuiet)
 }
 
 func reactionShows(c *trial) {
@@ -87,10 +89,7 @@ func reactionShows(c *trial) {
 }
 
 func threadsOpenWhereTheyCan(c *trial) {
-	threader, ok := c.adapter.(chat.Threader)
-	if !ok {
-		c.Skip("the adapter opens no threads")
-	}
+	threader := capability[chat.Threader](c)
 	c.run(c.store)
 	forum := c.sim.Forum()
 	for _, title := range []string{"fix <login>", strings.Repeat("长😀", 300)} {
@@ -106,21 +105,85 @@ func threadsOpenWhereTheyCan(c *trial) {
 		want(c, "conversation", e.Conversation, thread)
 		want(c, "mentioned, only for being in the bot's thread", e.Message.Mentioned, false)
 	}
+	if c.traits.ThreadsEverywhere {
+		return
+	}
 	_, err := threader.OpenThread(c.Context(), c.say(c.sim.Group(), "spawn"), "title")
 	if none, ok := errors.AsType[*chat.NoThreadsError](err); !ok || none.Reason == nil {
 		c.Errorf("error = %v, want a NoThreadsError with a reason", err)
 	}
 }
 
-func streamEndsAsOneMessage(c *trial) {
-	streamer, ok := c.adapter.(chat.Streamer)
-	places := []chat.Conversation{c.dm, c.sim.Group(), c.sim.Thread(c.sim.Forum())}
-	if !ok {
-		c.Skip("the adapter does not stream")
+func threadOpensWithoutAMessage(c *trial) {
+	stop := c.run(c.store)
+	forum := c.sim.Forum()
+	thread, err := capability[chat.Threader](c).OpenThread(c.Context(), chat.MessageRef{Conversation: forum}, "@everyone <!channel> @admin")
+	c.check(err)
+	want(c, "parent", thread.Parent(), forum)
+	want(c, "opened", slices.Contains(c.seen.Chat(forum).Threads, thread), true)
+	for _, m := range c.seen.Chat(forum).Answers() {
+		want(c, "pings by the title", len(m.Pings), 0)
 	}
+	c.restart(stop)
+	c.send(thread, c.part("ready"))
+	c.say(thread, "go on")
+	want(c, "conversation", c.nextMessage().Conversation, thread)
+}
+
+func retriedSendShowsOnce(c *trial) {
+	if c.traits.RepeatsSends {
+		c.Skip("the platform takes no idempotency key")
+	}
+	for _, to := range []chat.Conversation{c.dm, c.sim.Thread(c.sim.Forum())} {
+		part := c.part("once")
+		c.seen.Inject(Fault{Failure: LostReply, Call: CallSend, Times: 1})
+		_, err := c.adapter.Send(c.Context(), to, part)
+		c.wantRetry(err)
+		c.reopen()
+		m := c.send(to, part)
+		want(c, "messages after a retry", len(c.seen.Chat(to).Answers()), 1)
+		c.check(c.adapter.Edit(c.Context(), m.Ref, c.part("edited")))
+		want(c, "edited text", c.now(m.Ref).Text, "edited")
+		c.send(to, c.part("once"))
+		want(c, "messages after another part with that text", len(c.seen.Chat(to).Answers()), 2)
+	}
+}
+
+func (c *trial) streamingPlaces() []chat.Conversation {
+	streamer := capability[chat.Streamer](c)
+	places := []chat.Conversation{c.dm, c.sim.Group(), c.sim.Thread(c.sim.Forum())}
 	places = slices.DeleteFunc(places, func(to chat.Conversation) bool { return !streamer.CanStream(to) })
 	want(c, "streams somewhere", len(places) > 0, true)
-	for _, to := range places {
+	return places
+}
+
+// endStream makes a part last, and checks that it is all that the stream left.
+func (c *trial) endStream(to chat.Conversation, id chat.MessageID, part chat.Part, text string) {
+	c.Helper()
+	if id == "" {
+		c.send(to, part)
+	} else {
+		c.check(c.adapter.Edit(c.Context(), chat.MessageRef{Conversation: to, ID: id}, part))
+	}
+	if answers := c.seen.Chat(to).Answers(); len(answers) != 1 || answers[0].Text != text {
+		c.Errorf("the stream left %v, want only %q", answers, text)
+	}
+}
+
+func streamEndsAfterARestart(c *trial) {
+	for _, to := range c.streamingPlaces() {
+		part := c.part("half")
+		id, err := capability[chat.Streamer](c).Stream(c.Context(), to, "", part)
+		c.check(err)
+		c.reopen()
+		part.Text = c.part("half and half").Text
+		c.endStream(to, id, part, "half and half")
+	}
+}
+
+func streamEndsAsOneMessage(c *trial) {
+	streamer := capability[chat.Streamer](c)
+	for _, to := range c.streamingPlaces() {
 		var id chat.MessageID
 		part := chat.Part{Key: c.key()}
 		for _, text := range []string{"a <", "a < b", "a < b & c"} {
@@ -138,22 +201,12 @@ func streamEndsAsOneMessage(c *trial) {
 				want(c, "drafts have a lifetime", c.adapter.Limits().Draft > 0, true)
 			}
 		}
-		if id == "" {
-			c.send(to, part)
-		} else {
-			c.check(c.adapter.Edit(c.Context(), chat.MessageRef{Conversation: to, ID: id}, part))
-		}
-		if answers := c.seen.Chat(to).Answers(); len(answers) != 1 || answers[0].Text != "a < b & c" {
-			c.Errorf("the stream left %v, want one whole message", answers)
-		}
+		c.endStream(to, id, part, "a < b & c")
 	}
 }
 
 func typingShows(c *trial) {
-	typer, ok := c.adapter.(chat.Typer)
-	if !ok {
-		c.Skip("the adapter shows no typing")
-	}
+	typer := capability[chat.Typer](c)
 	want(c, "typing has a lifetime", c.adapter.Limits().Typing > 0, true)
 	for _, in := range []chat.Conversation{c.dm, c.sim.Thread(c.sim.Forum())} {
 		c.check(typer.Typing(c.Context(), in))

@@ -96,9 +96,11 @@ type Upload struct {
 	Voice bool
 }
 
-// Traits are the ways in which a platform itself falls short of what tests may otherwise
+// Traits are the ways in which a platform itself differs from what tests otherwise
 // expect. Each excuses one expectation, so the zero value is the strictest.
 type Traits struct {
+	// NoHistory: a bot cannot read past messages. Instead, events wait until it connects.
+	NoHistory bool
 	// NoAcknowledgements: an event is sent once, and only a resumed connection or the history brings it again.
 	NoAcknowledgements bool
 	// ThreadsEverywhere: no group forbids threads, so [Simulator.Group] is like [Simulator.Forum].

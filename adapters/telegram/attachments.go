@@ -1,9 +1,16 @@
 package telegram
 
 import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+
+	"github.com/go-telegram/bot"
 	"github.com/go-telegram/bot/models"
 
 	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/internal/locale"
 )
 
 // attachmentsOf describes what a message holds besides text. Content that is no
@@ -30,4 +37,33 @@ func attachmentsOf(m *models.Message) []chat.Attachment {
 		return nil
 	}
 	return []chat.Attachment{a}
+}
+
+// Download leaves the limit on size to the server, since one's own has none.
+func (a *adapter) Download(ctx context.Context, attachment chat.Attachment) (io.ReadCloser, error) {
+	if attachment.Ref == "" {
+		return nil, fmt.Errorf("%w: %w", chat.ErrRejected, locale.TelegramNoFile)
+	}
+	file, err := a.api.GetFile(ctx, &bot.GetFileParams{FileID: attachment.Ref})
+	switch {
+	case refused(err, "file is too big"):
+		return nil, fmt.Errorf("%w: %w", chat.ErrRejected, locale.TelegramFileTooBig.With(maxDownloadMB))
+	case refused(err, "temporarily unavailable"):
+		return nil, err
+	case err != nil:
+		return nil, a.translate(err)
+	}
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, a.api.FileDownloadLink(file), nil)
+	if err != nil {
+		return nil, a.translate(err)
+	}
+	resp, err := a.client.Do(req)
+	if err != nil {
+		return nil, a.translate(err)
+	}
+	if resp.StatusCode != http.StatusOK {
+		resp.Body.Close()
+		return nil, fmt.Errorf("downloading from Telegram: status %d", resp.StatusCode)
+	}
+	return resp.Body, nil
 }

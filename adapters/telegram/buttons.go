@@ -2,6 +2,7 @@ package telegram
 
 import (
 	"context"
+	"strings"
 
 	"github.com/go-telegram/bot"
 	"github.com/go-telegram/bot/models"
@@ -35,7 +36,10 @@ func keyboard(buttons []chat.Button) models.ReplyMarkup {
 	return &models.InlineKeyboardMarkup{InlineKeyboard: append(rows, row)}
 }
 
-func (a *adapter) Toast(ctx context.Context, _ chat.Conversation, click chat.Click, text string) error {
+func (a *adapter) Toast(ctx context.Context, in chat.Conversation, click chat.Click, text string) error {
+	if reply, ok := strings.CutPrefix(click.Ref, replyRef); ok {
+		return a.answerReply(ctx, chat.MessageRef{Conversation: in, ID: chat.MessageID(reply)}, text)
+	}
 	_, err := a.api.AnswerCallbackQuery(ctx, &bot.AnswerCallbackQueryParams{CallbackQueryID: click.Ref, Text: markdown.Shorten(text, maxToast)})
 	return a.translate(err)
 }

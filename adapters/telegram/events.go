@@ -61,7 +61,7 @@ func messageEvent(m *models.Message, me *models.User) (chat.Event, bool) {
 	}
 	event := eventIn(&m.Chat, m.From, timeOf(m.Date))
 	event.Conversation.Thread, event.Message = topicOf(m), readMessage(m, me)
-	return event, m.Text != "" || m.Caption != "" || len(event.Message.Attachments) > 0
+	return event, m.Text != "" || m.Caption != "" || attachmentsOf(m) != nil
 }
 
 // clickEvent is dated on arrival: a click has no date, and Telegram keeps one only briefly.

@@ -15,6 +15,8 @@ const (
 	maxTopicName   = 128
 	maxLabel       = 64
 	maxUploadBytes = 50 << 20
+	maxPhotoBytes  = 10 << 20
+	maxDownloadMB  = 20
 )
 
 func (*adapter) Limits() chat.Limits {

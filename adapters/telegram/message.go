@@ -55,6 +55,9 @@ func readMessage(m *models.Message, me *models.User) *chat.Message {
 	// Every message in a topic replies to the topic's opening, if to nothing else.
 	if reply := m.ReplyToMessage; reply != nil && reply.ForumTopicCreated == nil {
 		message.Quote = bodyOf(reply).typed(0)
+		if files := attachmentsOf(reply); len(files) > 0 && files[0].Ref != "" {
+			message.Attachments = append(message.Attachments, files...)
+		}
 		message.Mentioned = message.Mentioned || reply.From != nil && reply.From.ID == me.ID
 	}
 	if m.Quote != nil {
@@ -97,7 +100,7 @@ func (b body) typed(from int) string {
 			text = markdown.Fence(e.Language, text)
 		case isCode:
 			text = markdown.Code(text)
-		case e.Type == models.MessageEntityTypeTextLink:
+		case e.Type == models.MessageEntityTypeTextLink && !strings.HasPrefix(e.URL, formLink):
 			text = "[" + text + "](" + e.URL + ")"
 		default:
 			continue

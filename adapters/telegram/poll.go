@@ -95,7 +95,7 @@ func (p *poller) poll(ctx context.Context, wait time.Duration) error {
 		}
 		offset = max(offset, update.ID+1)
 		if event, ok := eventOf(&update, p.me); ok {
-			events = append(events, event)
+			events = append(events, p.asSubmission(event, update.Message))
 		}
 	}
 	if len(batch) > 0 && offset == 1 {

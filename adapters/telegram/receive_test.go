@@ -41,9 +41,10 @@ func TestReadsWhatWasTyped(t *testing.T) {
 func TestAlbumIsPartial(t *testing.T) {
 	a, sim := simulated(t)
 	in := run(t, a)
-	sim.SendPhotos(adaptertest.Post{From: adaptertest.User, In: sim.DM(adaptertest.User), Text: "see `this`"}, 2)
+	photo := adaptertest.Upload{MIME: "image/jpeg", Data: []byte("photo")}
+	sim.Say(adaptertest.Post{From: adaptertest.User, In: sim.DM(adaptertest.User), Text: "see `this`", Files: []adaptertest.Upload{photo, photo}})
 	for _, caption := range []string{"see `this`", ""} {
-		if m := in.next(t).Message; m.Text != caption || !m.Partial || len(m.Attachments) != 1 || !strings.HasSuffix(m.Attachments[0].Ref, "_1280") {
+		if m := in.next(t).Message; m.Text != caption || !m.Partial || len(m.Attachments) != 1 || m.Attachments[0].Size != int64(len(photo.Data)) {
 			t.Errorf("got %+v", m)
 		}
 	}

@@ -37,6 +37,17 @@ func (a *adapter) send(ctx context.Context, to chat.Conversation, part chat.Part
 	if part.ReplyTo != "" {
 		reply = &models.ReplyParameters{MessageID: number(part.ReplyTo), AllowSendingWithoutReply: true}
 	}
+	if file := part.File; file != nil && file.Image && len(file.Data) <= maxPhotoBytes {
+		sent, err = a.api.SendPhoto(ctx, &bot.SendPhotoParams{
+			ChatID: string(to.Chat), MessageThreadID: number(to.Thread),
+			Photo:           &models.InputFileUpload{Filename: file.Name, Data: bytes.NewReader(file.Data)},
+			ReplyParameters: reply, DisableNotification: part.Quiet,
+		})
+		// Telegram has many words for a picture that it will not take. A fault of another kind shows again below.
+		if !errors.Is(err, bot.ErrorBadRequest) {
+			return sent, err
+		}
+	}
 	if part.File != nil {
 		return a.api.SendDocument(ctx, &bot.SendDocumentParams{
 			ChatID: string(to.Chat), MessageThreadID: number(to.Thread),

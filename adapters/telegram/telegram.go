@@ -31,8 +31,8 @@ func (*Config) Name() chat.Platform { return platform }
 
 var tokenShape = regexp.MustCompile(`^\d+:[\w-]+$`)
 
-// Open returns the adapter, which is also a [chat.Threader], a [chat.Streamer]
-// and a [chat.Typer]. It does no I/O.
+// Open returns the adapter, which is also a [chat.Threader], a [chat.Streamer], a [chat.Typer],
+// a [chat.Asker] and a [chat.Downloader]. It does no I/O.
 func (c *Config) Open(log *slog.Logger) (chat.Adapter, error) {
 	token, server := string(c.Token), cmp.Or(c.APIURL, "https://api.telegram.org")
 	if !tokenShape.MatchString(token) {
@@ -67,6 +67,8 @@ var _ interface {
 	chat.Threader
 	chat.Streamer
 	chat.Typer
+	chat.Asker
+	chat.Downloader
 } = (*adapter)(nil)
 
 func (*adapter) Platform() chat.Platform { return platform }

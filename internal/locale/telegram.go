@@ -13,6 +13,16 @@ var (
 		"机器人无权在此创建话题。请将其设为管理员，并授予“管理话题”权限。")
 )
 
+// Why Telegram hands over no file.
+var (
+	TelegramFileTooBig = New(
+		"Telegram lets bots download files of up to %s MB. Send a smaller one, or put it in the session's directory.",
+		"Telegram 只允许机器人下载不超过 %s MB 的文件。请发送更小的文件，或将其放入会话目录。")
+	TelegramNoFile = New(
+		"This kind of message holds no file. Send its content as text.",
+		"此类消息不含文件。请以文字形式发送其内容。")
+)
+
 // What a check of Telegram can find.
 var (
 	TelegramMalformedToken = New(

@@ -65,7 +65,7 @@ func New(tb testing.TB) *Server {
 		files:    map[string][]byte{},
 		commands: map[string][]Command{},
 	}
-	s.Traits = adaptertest.Traits{NoFileNames: true, RepeatsSends: true}
+	s.Traits = adaptertest.Traits{NoHistory: true, NoFileNames: true, RepeatsSends: true}
 	server := httptest.NewServer(http.HandlerFunc(s.serve))
 	s.URL = server.URL
 	tb.Cleanup(func() {
