@@ -34,7 +34,7 @@ var syntax = parser.NewParser(
 		ration(parser.NewCodeSpanParser()),
 		ration(parser.NewLinkParser()),
 		ration(parser.NewAutoLinkParser()),
-		ration(parser.NewEmphasisParser()),
+		ration(unspacedEmphasis{parser.NewEmphasisParser()}),
 		ration(extension.NewStrikethroughParser()),
 		webLinks{ration(extension.NewLinkifyParser())},
 	)...),
