@@ -76,7 +76,7 @@ func TestOnlyAnAdminAcceptsRunningWithoutIsolation(t *testing.T) {
 	bot := rig.New(t)
 	launchBot(t, bot, nil, "unshare", "--map-root-user", "/bin/sh", "-c", forbid+` && exec "$0" "$@"`, rig.Binary(t), "--config", bot.ConfigFile)
 
-	card := bot.Group(rig.User).Mention("hello").WithButton("Run without isolation").Want("cannot be isolated")
+	card := bot.Forum(rig.User).Topic().Mention("hello").WithButton("Run without isolation").Want("cannot be isolated")
 	card.Click("Run without isolation").WantToast("Only an admin")
 	bot.WantNoFile(bot.TraceFile)
 	card.As(rig.Admin).Click("Run without isolation").Want("echo: hello")

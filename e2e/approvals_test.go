@@ -137,7 +137,7 @@ func TestApprovers(t *testing.T) {
 	} {
 		t.Run(approvers, func(t *testing.T) {
 			t.Parallel()
-			bot := rig.New(t, rig.Config("permissions: {approvers: "+approvers+"}"), rig.Section("users: [1, '${A}', '${B}', '${C}']"))
+			bot := rig.New(t, rig.Config("permissions: {approvers: "+approvers+"}"), rig.Section("users: ['${A}', '${B}', '${C}']"))
 			bot.WriteFile(filepath.Join(filepath.Dir(bot.ConfigFile), ".env"),
 				"A="+string(bot.ID(rig.User))+"\nB="+string(bot.ID(rig.SecondUser))+"\nC="+string(bot.ID(third))+"\n")
 			bot.Start()
@@ -173,7 +173,7 @@ func TestUndecidedRequestExpires(t *testing.T) {
 func TestCardHidesNothingButSecrets(t *testing.T) {
 	t.Parallel()
 	bot := rig.Start(t)
-	bot.WriteFile("long.txt", strings.Repeat("a line\n", 2000)+"the last\n")
+	bot.WriteFile("long.txt", strings.Repeat("a line\n", 6000)+"the last\n")
 	bot.WriteFile(".env", "KEY=hunter2\n")
 	dm := bot.DM(rig.User)
 	said := dm.Say("edit long.txt")

@@ -17,6 +17,8 @@ import (
 // These benchmarks watch the built program from outside, with its default durability and isolation:
 //
 //	go test ./e2e -run '^$' -bench 'Relay|Load|Idle'
+//
+// Load runs on Telegram. The flag -platform confines all three to another.
 
 const mebibyte = 1 << 20
 
@@ -28,8 +30,10 @@ func startMeasured(b *testing.B, options ...rig.Option) *rig.Bot {
 }
 
 // BenchmarkRelay reports the median time that each kind of thing takes to pass through the bot, one turn at a time.
-func BenchmarkRelay(b *testing.B) {
-	dm := startMeasured(b).DM(rig.Admin).Spawn()
+func BenchmarkRelay(b *testing.B) { rig.EachPlatform(b, benchmarkRelay) }
+
+func benchmarkRelay(b *testing.B, sim adaptertest.Simulator) {
+	dm := startMeasured(b, rig.On(sim)).DM(rig.Admin).Spawn()
 	legs := []string{"message-to-prompt", "chunk-to-visible", "end-to-final", "request-to-card", "click-to-outcome"}
 	samples := make([][]time.Duration, len(legs))
 	for round := 0; b.Loop(); round++ {
@@ -58,10 +62,10 @@ func relayRound(b *testing.B, dm rig.Chat, round int) []time.Duration {
 	gate := fmt.Sprint("gate", round)
 
 	said := settle()
-	answer := dm.Say("mark; say Hello; wait " + gate + "; mark")
+	answer := dm.Say("mark; say Hello; wait " + gate + `; mark; say " there"`)
 	visible := answer.WantShown("Hello")
 	dm.Bot.WriteFile(gate, "")
-	final := answer.Want("Hello").At
+	whole := answer.Want("Hello there")
 
 	settle()
 	request := dm.Say("mark; run ls; mark")
@@ -79,9 +83,8 @@ func relayRound(b *testing.B, dm rig.Chat, round int) []time.Duration {
 		marks = append(marks, time.Unix(0, nanoseconds))
 	}
 	prompted, ended, asked, answered := marks[0], marks[1], marks[2], marks[3]
-	if final.Before(ended) {
-		b.Fatal("the streamed text was already a message, so nothing shows when it became final")
-	}
+	// The last word came as the turn ended. Later turns have run, so the message has had its last change.
+	final := whole.Now().At
 	return []time.Duration{prompted.Sub(said), visible.Sub(prompted), final.Sub(ended), card.History[0].At.Sub(asked), answered.Sub(clicked)}
 }
 
@@ -128,11 +131,11 @@ func endsWith(answer string) func(adaptertest.Chat) bool {
 	}
 }
 
-// BenchmarkIdle reports what a bot costs while nothing happens: when new, and once its only session is suspended.
+// BenchmarkIdle reports what a bot on every platform costs while nothing happens: when new, and once its only session is suspended.
 func BenchmarkIdle(b *testing.B) {
-	b.Run("new", func(b *testing.B) { reportIdle(b, startMeasured(b)) })
+	b.Run("new", func(b *testing.B) { reportIdle(b, startMeasured(b, rig.OnAll(b))) })
 	b.Run("suspended", func(b *testing.B) {
-		bot := startMeasured(b, rig.Config("idle_timeout: 1s"))
+		bot := startMeasured(b, rig.OnAll(b), rig.Config("idle_timeout: 1s"))
 		bot.DM(rig.Admin).Spawn().Say("hello").Want("echo: hello")
 		rig.Eventually(b, "the harness to end", func() bool { return len(bot.Descendants()) == 0 })
 		reportIdle(b, bot)
@@ -140,6 +143,9 @@ func BenchmarkIdle(b *testing.B) {
 }
 
 func reportIdle(b *testing.B, bot *rig.Bot) {
+	for _, side := range bot.Sides() {
+		side.DM(rig.Admin).Sync()
+	}
 	before := bot.Process()
 	wakeups := before.Wakeups()
 	for b.Loop() {

@@ -46,7 +46,7 @@ func wantRefusal(t *testing.T, got rig.Result, want string) {
 	}
 }
 
-func TestStartWithOnlyAToken(t *testing.T) {
+func TestTelegramStartsWithOnlyAToken(t *testing.T) {
 	t.Parallel()
 	bot := rig.New(t)
 	proxy, asked := refusingProxy(t)

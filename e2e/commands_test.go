@@ -23,6 +23,17 @@ func TestCommandsThatInform(t *testing.T) {
 	bot.DM(rig.Admin).Say("/acp sessions").Want("web")
 }
 
+func TestCommandsFromTheClientsMenu(t *testing.T) {
+	t.Parallel()
+	bot := rig.Start(t)
+	bot.DM(rig.User).Slash("/acp whoami").Want("a user")
+	forum := bot.Forum(rig.User)
+	forum.As(rig.Stranger).Slash("/acp spawn").WantSilence()
+	thread := forum.Slash("/acp spawn scripted hello").Thread()
+	thread.All().Want("echo: hello")
+	thread.Mention("acp close").Want("is closed")
+}
+
 func TestOnlyAcpIsACommand(t *testing.T) {
 	t.Parallel()
 	group := rig.Start(t).Group(rig.User)

@@ -42,6 +42,7 @@ func TestRedeliveryRunsNothingButRepetitionDoes(t *testing.T) {
 	dm.Say("yes").Want("echo: yes")
 	dm.Say("yes").Want("echo: yes")
 	bot.Restart()
+	bot.WaitConnected()
 	bot.Sim.Redeliver()
 	if history := dm.Say("history").Want("history:"); strings.Count(history.Text, "yes") != 2 {
 		t.Errorf("want two prompts, got %s", history)
@@ -68,17 +69,16 @@ func TestTelegramStreamsADraftInADM(t *testing.T) {
 	said.WantOnce("Hello")
 }
 
-func TestTelegramPacingDrawsNo429(t *testing.T) {
+func TestPacingDrawsNo429(t *testing.T) {
 	t.Parallel()
-	sim := telegramtest.New(t)
-	sim.EnforceRateLimits()
-	bot := rig.Start(t, rig.On(sim), rig.Paced())
+	bot := rig.Start(t, rig.Paced())
+	bot.Sim.EnforceRateLimits()
 	const script = `tools 20 20ms; chunks 100 "w{n} " 20ms`
-	for _, said := range []rig.Said{bot.DM(rig.Admin).Say(script), bot.Group(rig.Admin).Mention(script)} {
+	for _, said := range []rig.Said{bot.DM(rig.Admin).Say(script), bot.Forum(rig.Admin).Topic().Mention(script)} {
 		said.Want("w1 ", "w100")
 		said.Want("Worked for")
 	}
-	for _, request := range sim.Traffic().Requests {
+	for _, request := range bot.Sim.Observed().Traffic().Requests {
 		if request.RateLimited {
 			t.Errorf("%s was refused: %s", request.Method, request.Refusal)
 		}

@@ -31,13 +31,22 @@ func TestDoctorReportsFailuresAsJSON(t *testing.T) {
 	t.Parallel()
 	bot := rig.New(t, rig.AgentFlags("-signed-out=login"))
 	bot.Sim.Revoke()
+	failures := doctorsFailures(t, bot)
+	if len(failures) != 2 || !strings.Contains(failures[rig.Scripted], "sign in") || failures[string(bot.Sim.Platform())] == "" {
+		t.Errorf("failures: %q", failures)
+	}
+}
+
+// doctorsFailures runs a doctor that must find something wrong, and returns the detail for each subject.
+func doctorsFailures(t *testing.T, bot *rig.Bot) map[string]string {
+	t.Helper()
 	got := bot.Run("doctor", "--json")
 	var report struct {
 		Healthy bool
 		Checks  []struct{ Subject, Result, Detail string }
 	}
-	if err := json.Unmarshal([]byte(got.Stdout), &report); err != nil {
-		t.Fatalf("%v: %+v", err, got)
+	if err := json.Unmarshal([]byte(got.Stdout), &report); err != nil || got.Code == 0 || report.Healthy {
+		t.Fatalf("want a report of failure, got %+v (error: %v)", got, err)
 	}
 	failures := map[string]string{}
 	for _, c := range report.Checks {
@@ -45,10 +54,7 @@ func TestDoctorReportsFailuresAsJSON(t *testing.T) {
 			failures[c.Subject] = c.Detail
 		}
 	}
-	if got.Code == 0 || report.Healthy || len(failures) != 2 ||
-		!strings.Contains(failures[rig.Scripted], "sign in") || failures[string(bot.Sim.Platform())] == "" {
-		t.Errorf("doctor: %+v", got)
-	}
+	return failures
 }
 
 func TestTelegramRivalIsReportedAndOutlasted(t *testing.T) {

@@ -103,10 +103,10 @@ func TestHarnessNoiseIsSurvived(t *testing.T) {
 func TestBurstKeepsItsOrder(t *testing.T) {
 	t.Parallel()
 	var want strings.Builder
-	for i := range 20000 {
+	for i := range 40000 {
 		fmt.Fprint(&want, i+1, " ")
 	}
-	file := rig.Start(t).DM(rig.Admin).Say("burst 20000").File().File
+	file := rig.Start(t).DM(rig.Admin).Say("burst 40000").File().File
 	if string(file.Data) != want.String() {
 		t.Errorf("the file differs from the answer, and has %d bytes of %d", len(file.Data), want.Len())
 	}
@@ -117,9 +117,15 @@ func TestAnswerPastTheLimitIsCancelledAndDelivered(t *testing.T) {
 	dm := rig.Start(t).DM(rig.Admin)
 	said := dm.Say("huge 20000000; wait")
 	said.Want("limit of 16 MiB")
-	if size := len(said.File().File.Data); size != 20000000 {
-		t.Errorf("%d bytes arrived", size)
-	}
+	dm.Wait("all of the answer, in as many files as it takes", func(seen adaptertest.Chat) bool {
+		size := 0
+		for _, m := range seen.Answers() {
+			if m.File != nil {
+				size += len(m.File.Data)
+			}
+		}
+		return size == 20000000
+	})
 	dm.Say("next").Want("echo: next")
 }
 

@@ -16,20 +16,33 @@ import (
 	"github.com/acpbot/acpbot/e2e/rig"
 )
 
-// A realSession is an admin's DM, bound to a real harness that talks to a scripted model.
+// A realSession is a conversation, at first an admin's DM, with a real harness that talks to a scripted model.
 type realSession struct {
 	rig.Chat
 	t     *testing.T
 	model *modeltest.Server
 }
 
+var recipes = []modeltest.Recipe{modeltest.Claude, modeltest.Codex, modeltest.Gemini}
+
 func eachHarness(t *testing.T, story func(*testing.T, modeltest.Recipe)) {
-	for _, recipe := range []modeltest.Recipe{modeltest.Claude, modeltest.Codex, modeltest.Gemini} {
+	for _, recipe := range recipes {
 		t.Run(recipe.Harness, func(t *testing.T) { story(t, recipe) })
 	}
 }
 
 func spawnReal(t *testing.T, recipe modeltest.Recipe, options ...rig.Option) realSession {
+	t.Helper()
+	s := setUpReal(t, recipe, options...)
+	s.Bot.Start()
+	return s.in(s.Spawn(recipe.Harness))
+}
+
+// in returns the same bot and model in another conversation.
+func (s realSession) in(c rig.Chat) realSession { return realSession{c, s.t, s.model} }
+
+// setUpReal neither starts the bot nor spawns.
+func setUpReal(t *testing.T, recipe modeltest.Recipe, options ...rig.Option) realSession {
 	t.Helper()
 	requireOnlyLoopback(t)
 	cache, err := os.UserCacheDir()
@@ -52,8 +65,7 @@ func spawnReal(t *testing.T, recipe modeltest.Recipe, options ...rig.Option) rea
 	for name, text := range model.Files(recipe) {
 		bot.WriteFile(filepath.Join(bot.Home, name), text)
 	}
-	bot.Start()
-	return realSession{bot.DM(rig.Admin).Spawn(recipe.Harness), t, model}
+	return realSession{bot.DM(rig.Admin), t, model}
 }
 
 // ask sends a prompt, to which the model responds with steps.

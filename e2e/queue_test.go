@@ -41,9 +41,8 @@ func TestFullQueueRefusesAndSaysSo(t *testing.T) {
 		dm.Say(fmt.Sprint("message ", i))
 	}
 	extra := dm.Say("one too many")
-	if refusal := extra.Want("will not run", "100"); refusal.ReplyTo != extra.Ref.ID {
-		t.Errorf("the wrong message was refused: %s", refusal)
-	}
+	extra.Want("will not run", "100").WantReplyTo(extra)
+	extra.WantOnce("will not run")
 }
 
 func TestBusyOrStartingSessionHoldsNothingUp(t *testing.T) {

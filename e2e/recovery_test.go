@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/acpbot/acpbot/adapters/adaptertest"
+	"github.com/acpbot/acpbot/adapters/telegram/telegramtest"
 	"github.com/acpbot/acpbot/e2e/rig"
 )
 
@@ -22,19 +23,9 @@ func TestInterruptedTurnWaitsForRetryWhileTheQueueRuns(t *testing.T) {
 			end(bot)
 			bot.WriteFile("go", "")
 			bot.Start()
-			notice := said.Want("interrupted")
-			if notice.ReplyTo != said.Ref.ID {
-				t.Errorf("the notice is no reply to the prompt: %s", notice)
-			}
+			notice := said.Want("interrupted").WantReplyTo(said)
 			said.Want("history:", "tool a")
-			dm.Wait("the progress to end", func(seen adaptertest.Chat) bool {
-				for _, m := range seen.Answers() {
-					if m.Ref == progress.Ref {
-						return len(m.Buttons) == 0
-					}
-				}
-				return true
-			})
+			progress.WantClosed()
 			notice.Click("Retry").Want("finished")
 			notice.Click("Retry").WantToast("no longer open")
 		})
@@ -58,9 +49,10 @@ func TestUndeliveredAnswerSurvivesAKill(t *testing.T) {
 	said.WantOnce("echo: precious")
 }
 
-func TestMessagesFromDowntimeRunUnlessStale(t *testing.T) {
+// Elsewhere messages come from the history, which is not read back to before the binding.
+func TestTelegramMessagesFromDowntimeRunUnlessStale(t *testing.T) {
 	t.Parallel()
-	bot := rig.Start(t)
+	bot := rig.Start(t, rig.On(telegramtest.New(t)))
 	dm := bot.DM(rig.Admin).Spawn()
 	bot.Stop()
 	said := dm.Post(adaptertest.Post{Text: "old", At: time.Now().Add(-2 * time.Hour)})

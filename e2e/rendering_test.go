@@ -11,31 +11,36 @@ import (
 func TestLongCodeBlockArrivesWholeInSeveralMessages(t *testing.T) {
 	t.Parallel()
 	dm := rig.Start(t).DM(rig.Admin).Spawn()
-	said := dm.Say("say \"~~~go\\n\"; chunks 500 \"行{n}：中文🙂🙂;\\n\"; say \"~~~\\nend\"")
-	said.Want("end")
-	dm.Sync()
-	var all strings.Builder
-	for _, m := range said.Messages() {
-		all.WriteString(m.Text + "\n")
-	}
-	rest := all.String()
-	if strings.Contains(rest, "~~~") || strings.Count(rest, "行") != 500 || len(said.Messages()) < 2 {
-		t.Fatalf("want 500 lines of code in several messages, got %q", rest)
-	}
-	for i := range 500 {
-		var found bool
-		if _, rest, found = strings.Cut(rest, fmt.Sprintf("行%d：中文🙂🙂;", i+1)); !found {
-			t.Fatalf("line %d is missing or out of order", i+1)
+	// Doubling finds a length that the platform must split, short of one that becomes a file.
+	for lines, messages := 125, 1; messages == 1; lines *= 2 {
+		said := dm.Say(fmt.Sprintf(`say "~~~go\n"; chunks %d "行{n}：中文🙂🙂;\n"; say "~~~\nend"`, lines))
+		said.Want("end")
+		dm.Sync()
+		var all strings.Builder
+		for _, m := range said.Messages() {
+			all.WriteString(m.Text + "\n")
 		}
+		rest := all.String()
+		if strings.Contains(rest, "~~~") || strings.Count(rest, "行") != lines {
+			t.Fatalf("want %d lines of code, got %q", lines, rest)
+		}
+		for i := range lines {
+			var found bool
+			if _, rest, found = strings.Cut(rest, fmt.Sprintf("行%d：中文🙂🙂;", i+1)); !found {
+				t.Fatalf("line %d is missing or out of order", i+1)
+			}
+		}
+		messages = len(said.Messages())
 	}
 }
 
 func TestVeryLongAnswerIsAnOpeningAndAFile(t *testing.T) {
 	t.Parallel()
-	said := rig.Start(t).DM(rig.Admin).Spawn().Say(`repeat 5000 "words "`)
-	if file := said.File().File; string(file.Data) != strings.Repeat("words ", 5000) {
+	said := rig.Start(t).DM(rig.Admin).Spawn().Say(`repeat 40000 "words "`)
+	if file := said.File().File; string(file.Data) != strings.Repeat("words ", 40000) {
 		t.Errorf("the file has %d bytes", len(file.Data))
 	}
+	said.Chat.Sync()
 	if messages := said.Messages(); len(messages) != 2 || !strings.HasPrefix(messages[0].Text, "words") {
 		t.Errorf("want the opening and the file, got %v", messages)
 	}

@@ -28,6 +28,19 @@ func TestDeletedThreadStaysUnboundAndItsOutputGoesNowhere(t *testing.T) {
 	bot.WantNoFile("a.txt")
 }
 
+func TestUnboundThreadTalksToItsChannelExceptOnTelegram(t *testing.T) {
+	t.Parallel()
+	channel := rig.Start(t).Forum(rig.User).Spawn()
+	channel.Say("in the channel").Want("echo: in the channel")
+	before, thread := channel.Now(), channel.Topic()
+	if said := thread.Say("history"); channel.Conversation.Platform == "telegram" {
+		said.WantSilence()
+	} else {
+		said.Want("history:", "in the channel")
+	}
+	before.WantSilence()
+}
+
 func TestFileGoesToTheThreadOfItsTurn(t *testing.T) {
 	t.Parallel()
 	forum := rig.Start(t).Forum(rig.User)

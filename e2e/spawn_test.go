@@ -19,6 +19,7 @@ func wantUnbound(c rig.Chat) { c.Say("/acp status").Want("No session is bound") 
 func TestSpawnBindsInPlace(t *testing.T) {
 	t.Parallel()
 	bot := rig.Start(t)
+	const noThread = "no thread could be made"
 	for _, tt := range []struct {
 		in            rig.Chat
 		flags, remark string
@@ -29,9 +30,12 @@ func TestSpawnBindsInPlace(t *testing.T) {
 		{bot.Forum(rig.User).Topic(), "", ""},
 		{bot.Forum(rig.User).Topic(), "--thread here", ""},
 		{bot.Forum(rig.User).Topic(), "--thread auto", ""},
-		{bot.Group(rig.User), "", "no thread could be made"},
-		{bot.Group(rig.User), "--thread auto", "no thread could be made"},
+		{bot.Group(rig.User), "", noThread},
+		{bot.Group(rig.User), "--thread auto", noThread},
 	} {
+		if tt.remark == noThread && bot.Traits().ThreadsEverywhere {
+			continue
+		}
 		tt.in.Say("/acp spawn "+tt.flags).Want("is ready", "Messages here go", tt.remark)
 		tt.in.Say("hello").Want("echo: hello")
 		if threads := tt.in.Seen().Threads; len(threads) > 0 {

@@ -68,6 +68,8 @@ const (
 	Outage Failure = "outage"
 	// LostReply acts, and then drops the connection.
 	LostReply Failure = "lost reply"
+	// Stall holds requests until the fault is lifted, and then lets them through. Simulators never see it.
+	Stall Failure = "stall"
 )
 
 // A Fault makes requests fail.
@@ -80,6 +82,8 @@ type Fault struct {
 	Chat chat.ChatID
 	// Times is how many fail. Zero means all, until the fault is lifted.
 	Times int
+
+	lifted signal
 }
 
 // Inject adds a fault, and returns a function that lifts it.
@@ -95,6 +99,7 @@ func (r *Record) Inject(f Fault) (lift func()) {
 }
 
 func (r *Record) lift(f *Fault) {
+	f.lifted.fire()
 	r.faults = slices.DeleteFunc(r.faults, func(other *Fault) bool { return other == f })
 }
 
@@ -104,6 +109,13 @@ func (r *Record) TakeFault(req Request) Fault {
 	defer r.mu.Unlock()
 	for _, f := range r.faults {
 		if (f.Call == "" || f.Call == req.Call) && (f.Chat == "" || f.Chat == req.Chat) {
+			if f.Failure == Stall {
+				lifted := f.lifted.next()
+				r.mu.Unlock()
+				<-lifted
+				r.mu.Lock()
+				break
+			}
 			if f.Times--; f.Times == 0 {
 				r.lift(f)
 			}

@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -13,17 +14,22 @@ import (
 	"github.com/acpbot/acpbot/chat"
 )
 
-// A Bot is one installation of acpbot, with its platform. It outlives restarts.
+// A Bot is one installation of acpbot, as one of its platforms sees it. It outlives restarts.
 type Bot struct {
 	Sim adaptertest.Simulator
+	*installation
+}
+
+type installation struct {
 	// Home is the scratch HOME. Workspace, which is ~/work, is the bot's working directory too.
 	Home, Workspace     string
 	ConfigFile, DataDir string
 	// TraceFile holds what the agent [Scripted] was sent, for [acptest.ReadTrace]. Benchmarks keep none.
 	TraceFile string
 
-	tb  testing.TB
-	env []string
+	tb   testing.TB
+	env  []string
+	sims []adaptertest.Simulator
 	// ctx ends if the daemon dies unasked, so that waits fail at once.
 	ctx      context.Context
 	died     context.CancelCauseFunc
@@ -47,17 +53,13 @@ func New(tb testing.TB, options ...Option) *Bot {
 	for _, option := range options {
 		option(&s)
 	}
-	if s.sim == nil {
-		simulate, ok := simulators[*platform]
-		if !ok {
-			tb.Fatalf("-platform: there is no simulator of %q", *platform)
-		}
-		s.sim = simulate(tb)
+	if s.sims == nil {
+		s.sims = append(s.sims, Simulate(tb, cmp.Or(*platform, "telegram")))
 	}
 	root := scratchDir(tb)
 	home := filepath.Join(root, "home")
-	b := &Bot{
-		Sim:        s.sim,
+	b := &Bot{s.sims[0], &installation{
+		sims:       s.sims,
 		Home:       home,
 		Workspace:  filepath.Join(home, "work"),
 		ConfigFile: filepath.Join(root, "config", "acpbot.yaml"),
@@ -65,7 +67,7 @@ func New(tb testing.TB, options ...Option) *Bot {
 		TraceFile:  filepath.Join(root, "trace"),
 		tb:         tb,
 		env:        append([]string{"HOME=" + home, "PATH=" + filepath.Join(home, "bin")}, s.env...),
-	}
+	}}
 	// Not the test's context: that one ends before the clean-up.
 	b.ctx, b.died = context.WithCancelCause(context.Background())
 	check(tb, os.MkdirAll(b.Workspace, 0o700))
@@ -92,8 +94,10 @@ func scratchDir(tb testing.TB) string {
 
 // review makes the checks that hold for every story.
 func (b *Bot) review() {
-	for _, violation := range b.Sim.Observed().TakeViolations() {
-		b.tb.Errorf("the bot broke a rule of %s: %s", b.Sim.Platform(), violation)
+	for _, sim := range b.sims {
+		for _, violation := range sim.Observed().TakeViolations() {
+			b.tb.Errorf("the bot broke a rule of %s: %s", sim.Platform(), violation)
+		}
 	}
 	b.wantNoSecrets(b.Output())
 	if trace, err := os.Stat(b.TraceFile); err == nil && trace.Size() > 0 {
@@ -102,15 +106,20 @@ func (b *Bot) review() {
 	if b.tb.Failed() {
 		const tail = 16 << 10
 		output := b.Output()
-		b.tb.Logf("what the platform saw:\n%s\nthe bot's output:\n%s", b.Sim.Observed().Dump(), output[max(0, len(output)-tail):])
+		for _, sim := range b.sims {
+			b.tb.Logf("what %s saw:\n%s", sim.Platform(), sim.Observed().Dump())
+		}
+		b.tb.Logf("the bot's output:\n%s", output[max(0, len(output)-tail):])
 	}
 }
 
 func (b *Bot) wantNoSecrets(output string) {
 	b.tb.Helper()
-	for _, secret := range b.Sim.Secrets() {
-		if strings.Contains(output, secret) {
-			b.tb.Errorf("the bot printed its credential %q", secret)
+	for _, sim := range b.sims {
+		for _, secret := range sim.Secrets() {
+			if strings.Contains(output, secret) {
+				b.tb.Errorf("the bot printed its credential %q", secret)
+			}
 		}
 	}
 }
@@ -119,7 +128,13 @@ func (b *Bot) wantNoSecrets(output string) {
 func (b *Bot) ID(p Person) chat.UserID { return b.Sim.UserID(p) }
 
 // Inject makes the platform fail, and returns a function that ends the fault.
-func (b *Bot) Inject(f adaptertest.Fault) (lift func()) { return b.Sim.Observed().Inject(f) }
+func (b *Bot) Inject(f adaptertest.Fault) (lift func()) {
+	lift = b.Sim.Observed().Inject(f)
+	if f.Failure == adaptertest.Stall {
+		b.tb.Cleanup(lift) // A simulator cannot close while it holds a request.
+	}
+	return lift
+}
 
 // WaitStored waits until the bot has acknowledged all that people did, which promises that it is on disk.
 func (b *Bot) WaitStored() {

@@ -21,7 +21,7 @@ type Chat struct {
 // DM returns a person's private chat with the bot.
 func (b *Bot) DM(p Person) Chat { return Chat{b, b.Sim.DM(p), p, p} }
 
-// Group makes a group in which there can be no threads.
+// Group makes a group in which there can be no threads, unless the platform has them everywhere.
 func (b *Bot) Group(p Person) Chat { return Chat{b, b.Sim.Group(), p, Admin} }
 
 // Forum makes a group in which there can be threads.
@@ -58,6 +58,7 @@ func (c Chat) Send(caption string, files ...adaptertest.Upload) Said {
 // Post posts a message of any kind, filling in its sender and conversation.
 func (c Chat) Post(post adaptertest.Post) Said {
 	post.From, post.In = c.Person, c.Conversation
+	c.Bot.WaitConnected()
 	from := c.Now()
 	return Said{from, c.Bot.Sim.Say(post)}
 }

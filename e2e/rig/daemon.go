@@ -24,6 +24,8 @@ type daemon struct {
 	cmd    *exec.Cmd
 	ending atomic.Bool
 	ended  chan struct{}
+	// outputFrom is where this run's output begins.
+	outputFrom int
 }
 
 // A buffer can be read while a process writes to it.
@@ -58,7 +60,7 @@ func (b *Bot) Start() {
 		b.tb.Fatal("the bot is already running")
 	}
 	var stdout buffer
-	d := &daemon{cmd: b.command(context.Background(), Binary(b.tb), "run"), ended: make(chan struct{})}
+	d := &daemon{cmd: b.command(context.Background(), Binary(b.tb), "run"), ended: make(chan struct{}), outputFrom: len(b.Output())}
 	d.cmd.Stdout, d.cmd.Stderr = io.MultiWriter(&b.output, &stdout), &b.output
 	check(b.tb, d.cmd.Start())
 	b.daemon = d

@@ -61,6 +61,15 @@ func (m Message) Want(texts ...string) Message {
 	})
 }
 
+// WantReplyTo checks that the message replies to a person's, where the platform has replies.
+func (m Message) WantReplyTo(said Said) Message {
+	m.Chat.Bot.tb.Helper()
+	if !m.Chat.Bot.Traits().NoQuotes && m.ReplyTo != said.Ref.ID {
+		m.Chat.Bot.tb.Fatalf("want a reply to #%s, got one to #%s: %s", said.Ref.ID, m.ReplyTo, m)
+	}
+	return m
+}
+
 // WantClosed waits until the message offers no buttons.
 func (m Message) WantClosed() Message {
 	m.Chat.Bot.tb.Helper()
@@ -86,6 +95,7 @@ func (m Message) Click(label string) Click {
 	if !ok {
 		m.Chat.Bot.tb.Fatalf("no button %q on %s", label, m)
 	}
+	m.Chat.Bot.WaitConnected()
 	from := m.Chat.Now()
 	return Click{from, m.Chat.Bot.Sim.Click(m.Chat.Person, m.Ref, button.Action)}
 }
@@ -115,12 +125,13 @@ func (c Click) Toast() (text string) {
 	return text
 }
 
-// WantToast checks that the answer to the click contains text.
+// WantToast waits until the answer to the click contains text. A bare acknowledgement may come first.
 func (c Click) WantToast(text string) Click {
 	c.Chat.Bot.tb.Helper()
-	if got := c.Toast(); !strings.Contains(got, text) {
-		c.Chat.Bot.tb.Fatalf("the click was answered %q, want %q", got, text)
-	}
+	c.Chat.Wait(fmt.Sprintf("the click to be answered %q", text), func(seen adaptertest.Chat) bool {
+		got, answered := seen.Toasts[c.id]
+		return answered && strings.Contains(got, text)
+	})
 	return c
 }
 
@@ -138,6 +149,7 @@ func (c Click) Form() (title string) {
 func (c Click) Submit(text string) Click {
 	c.Chat.Bot.tb.Helper()
 	c.Form()
+	c.Chat.Bot.WaitConnected()
 	from := c.Chat.Now()
 	return Click{from, c.Chat.Bot.Sim.Submit(c.Chat.Person, c.id, text)}
 }

@@ -19,7 +19,7 @@ const Scripted = "scripted"
 type Option func(*setup)
 
 type setup struct {
-	sim             adaptertest.Simulator
+	sims            []adaptertest.Simulator
 	config, section []string
 	agents          []agent
 	agentFlags, env []string
@@ -27,13 +27,13 @@ type setup struct {
 
 type agent struct{ name, settings string }
 
-// On picks the simulator, for a story about one platform. The default comes from the flag -platform.
-func On(sim adaptertest.Simulator) Option { return func(s *setup) { s.sim = sim } }
+// On picks the simulators, of which the first is [Bot.Sim]. The default comes from the flag -platform.
+func On(sims ...adaptertest.Simulator) Option { return func(s *setup) { s.sims = sims } }
 
 // Config merges YAML into the configuration. In paths, ~/work is [Bot.Workspace].
 func Config(yaml string) Option { return func(s *setup) { s.config = append(s.config, yaml) } }
 
-// Section merges YAML into the platform's settings.
+// Section merges YAML into each platform's settings.
 func Section(yaml string) Option { return func(s *setup) { s.section = append(s.section, yaml) } }
 
 // Agent merges YAML into an agent's settings, adding the agent if it is new.
@@ -80,19 +80,21 @@ func (s *setup) configuration(tb testing.TB, b *Bot) []byte {
 		mergeYAML(tb, agents, fmt.Sprintf("%q: {}", a.name))
 		mergeYAML(tb, agents[a.name].(mapping), a.settings)
 	}
-	section := mapping{
-		"admins": []chat.UserID{b.ID(Admin)},
-		"users":  []chat.UserID{b.ID(User), b.ID(SecondUser)},
-		"pacing": false,
-	}
-	mergeYAML(tb, section, b.Sim.Section())
-	mergeYAML(tb, section, s.section...)
 	root := mapping{
-		"data_dir":               b.DataDir,
-		"workspaces":             []string{b.Workspace},
-		"default_agent":          Scripted,
-		"agents":                 agents,
-		string(b.Sim.Platform()): section,
+		"data_dir":      b.DataDir,
+		"workspaces":    []string{b.Workspace},
+		"default_agent": Scripted,
+		"agents":        agents,
+	}
+	for _, sim := range s.sims {
+		section := mapping{
+			"admins": []chat.UserID{sim.UserID(Admin)},
+			"users":  []chat.UserID{sim.UserID(User), sim.UserID(SecondUser)},
+			"pacing": false,
+		}
+		mergeYAML(tb, section, sim.Section())
+		mergeYAML(tb, section, s.section...)
+		root[string(sim.Platform())] = section
 	}
 	mergeYAML(tb, root, s.config...)
 	for _, a := range agents {

@@ -15,6 +15,8 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"runtime"
+	"strconv"
 	"testing"
 	"time"
 
@@ -34,7 +36,7 @@ const (
 )
 
 var (
-	platform   = flag.String("platform", "telegram", "the platform on which stories run")
+	platform   = flag.String("platform", "", "run on this platform only (default: most stories on Telegram, and a few on each)")
 	simulators = map[string]func(testing.TB) adaptertest.Simulator{
 		"telegram": func(tb testing.TB) adaptertest.Simulator { return telegramtest.New(tb) },
 	}
@@ -46,6 +48,10 @@ var Around = func(run func() int) int { return run() }
 
 // Main is the TestMain of a package that uses the rig.
 func Main(m *testing.M) {
+	// Stories mostly wait. Many more at once would starve those that set a short timeout.
+	if err := flag.Set("test.parallel", strconv.Itoa(3*runtime.GOMAXPROCS(0))); err != nil {
+		panic(err)
+	}
 	os.Exit(Around(func() int {
 		var err error
 		if binDir, err = os.MkdirTemp("", "acpbot-bin-"); err != nil {

@@ -60,6 +60,7 @@ func (r *Router) Missed(_ context.Context, platform chat.Platform) error {
 		return err
 	}
 	r.catchUps[platform] = c
+	r.env.Log.Info("connected", "platform", platform)
 	r.running.Go(func() {
 		defer close(c.done)
 		defer cancel()

@@ -101,7 +101,11 @@ func (l *lane) join(b *store.Batch, first chat.Event) {
 		if text := last.Message.Text; text != "" {
 			texts = append(texts, text)
 		}
-		m.Attachments = append(m.Attachments, last.Message.Attachments...)
+		for _, a := range last.Message.Attachments {
+			if !slices.Contains(m.Attachments, a) { // Each part of a reply brings the quoted file.
+				m.Attachments = append(m.Attachments, a)
+			}
+		}
 		m.Mentioned = m.Mentioned || last.Message.Mentioned
 	}
 	m.Text = strings.TrimPrefix(strings.Join(texts, "\n"), "\n")
