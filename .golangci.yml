@@ -27,6 +27,16 @@ linters:
           files: ["$all", "!**/adapters/telegram/**"]
           deny:
             - {pkg: github.com/go-telegram/bot, desc: a platform's SDK belongs to its adapter}
+        feishu-sdk:
+          files: ["$all", "!**/adapters/feishu/**"]
+          deny:
+            - {pkg: github.com/larksuite/oapi-sdk-go, desc: a platform's SDK belongs to its adapter}
+        feishu-core-only:
+          files: ["**/adapters/feishu/**"]
+          deny:
+            - {pkg: github.com/larksuite/oapi-sdk-go/v3$, desc: &every-service it imports every service of the SDK}
+            - {pkg: github.com/larksuite/oapi-sdk-go/v3/ws, desc: *every-service}
+            - {pkg: github.com/larksuite/oapi-sdk-go/v3/event, desc: *every-service}
         sql:
           files: ["$all", "!$test", "!**/internal/store/**", "!**/migrations/**"]
           deny:

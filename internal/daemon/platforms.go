@@ -3,6 +3,7 @@ package daemon
 import (
 	"log/slog"
 
+	"github.com/acpbot/acpbot/adapters/feishu"
 	"github.com/acpbot/acpbot/adapters/telegram"
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/config"
@@ -19,5 +20,6 @@ type platform interface {
 func platforms() []platform {
 	return []platform{
 		&telegram.Config{},
+		&feishu.Config{},
 	}
 }
