@@ -23,6 +23,10 @@ linters:
           files: ["$all", "!**/acpclient/**", "!**/internal/demo/**"]
           deny:
             - {pkg: github.com/coder/acp-go-sdk, desc: only acpclient and the demo agent speak ACP}
+        slack-sdk:
+          files: ["$all", "!**/adapters/slack/**"]
+          deny:
+            - {pkg: github.com/slack-go/slack, desc: a platform's SDK belongs to its adapter}
         telegram-sdk:
           files: ["$all", "!**/adapters/telegram/**"]
           deny:

@@ -4,6 +4,7 @@ import (
 	"log/slog"
 
 	"github.com/acpbot/acpbot/adapters/feishu"
+	"github.com/acpbot/acpbot/adapters/slack"
 	"github.com/acpbot/acpbot/adapters/telegram"
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/config"
@@ -20,6 +21,7 @@ type platform interface {
 func platforms() []platform {
 	return []platform{
 		&telegram.Config{},
+		&slack.Config{},
 		&feishu.Config{},
 	}
 }

@@ -1,0 +1,56 @@
+package slack
+
+import (
+	"time"
+
+	"github.com/acpbot/acpbot/chat"
+)
+
+// Slack's limits on text, in UTF-16 units unless named otherwise.
+const (
+	maxMarkdown    = 12000
+	maxLabel       = 75
+	maxButtons     = 25 // in one block
+	maxToast       = 3000
+	maxFormLabel   = 2000
+	maxUploadBytes = 50 << 20 // Slack takes more, but one request must carry it in time.
+)
+
+func (*adapter) Limits() chat.Limits {
+	return chat.Limits{Text: 11000, File: maxUploadBytes, ThreadsInherit: true}
+}
+
+// Budgets keeps posts to one a second in a channel. Every other limit is of one
+// method in the whole workspace, so all conversations share it.
+func (a *adapter) Budgets(to chat.Conversation, call chat.Call) []chat.Budget {
+	switch call {
+	case chat.CallEdit:
+		return perMinute("update", 50)
+	case chat.CallDelete:
+		return perMinute("delete", 50)
+	case chat.CallReact:
+		return perMinute("react", 50)
+	case chat.CallHistory:
+		return perMinute("history", 50)
+	case chat.CallStream:
+		switch s, ok := a.streams.in(to); {
+		case !ok:
+			// A stream is stopped once, so this paces chat.stopStream too.
+			return append(perMinute("start", 20), posts(to))
+		case s.open:
+			return perMinute("append", 100)
+		}
+		return perMinute("update", 50)
+	}
+	return []chat.Budget{posts(to)}
+}
+
+func posts(to chat.Conversation) chat.Budget {
+	return chat.Budget{Key: "post:" + string(to.Chat), Every: time.Second, Burst: 3}
+}
+
+// perMinute returns a budget whose burst and refill together stay within a minute's calls.
+func perMinute(key string, calls int) []chat.Budget {
+	burst := calls / 5
+	return []chat.Budget{{Key: key, Every: time.Minute / time.Duration(calls-burst), Burst: burst}}
+}
