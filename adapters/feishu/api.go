@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -73,7 +74,7 @@ func (c *api) currentToken(ctx context.Context, stale string) (string, error) {
 		Expire time.Duration
 	}
 	err := c.request(ctx, "", http.MethodPost, "/open-apis/auth/v3/tenant_access_token/internal", credentials, &grant)
-	if refused(err, codeBadApp, codeBadSecret) {
+	if errors.Is(err, chat.ErrRejected) { // The call that needs the token must wait, not be dropped.
 		return "", locale.FeishuBadCredentials.With(err.Error())
 	} else if err != nil {
 		return "", err

@@ -12,8 +12,6 @@ import (
 const (
 	codeForbidden        = 403
 	codeAuthFailed       = 514
-	codeBadApp           = 10003
-	codeBadSecret        = 10014
 	codeNoBotInfo        = 11205
 	codeStreamTimedOut   = 200850
 	codeBadParameter     = 230001

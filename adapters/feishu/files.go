@@ -70,7 +70,7 @@ func (a *adapter) Download(ctx context.Context, attachment chat.Attachment) (fil
 			file = resp.Body
 			return nil
 		}
-		defer resp.Body.Close() //nolint:errcheck // it was only read
+		defer resp.Body.Close()
 		body, _ := io.ReadAll(io.LimitReader(resp.Body, 1<<16))
 		return verdict(resp.StatusCode, resp.Header, body)
 	})

@@ -54,8 +54,11 @@ func (f *fixture) check(err error) {
 }
 
 func (f *fixture) listen() *fixture {
-	ended := make(chan error)
-	go func() { ended <- f.adapter.Run(f.Context(), f) }()
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		_ = f.adapter.Run(f.Context(), f) // The contract checks its result.
+	}()
 	f.Cleanup(func() { <-ended })
 	return f
 }

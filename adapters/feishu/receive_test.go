@@ -1,6 +1,7 @@
 package feishu
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -68,7 +69,7 @@ func TestCheckNamesTheFix(t *testing.T) {
 			f := setUp(t)
 			spoil(f.sim)
 			health := f.Check(t.Context())
-			if all := append(health.Failures, health.Warnings...); len(all) != 1 || !strings.Contains(all[0].Error(), want) {
+			if all := slices.Concat(health.Failures, health.Warnings); len(all) != 1 || !strings.Contains(all[0].Error(), want) {
 				t.Errorf("health = %+v", health)
 			}
 		})

@@ -48,7 +48,7 @@ func (a *adapter) connect(ctx context.Context, inbox chat.Inbox, connected func(
 	if err != nil {
 		return err
 	}
-	defer socket.Close() //nolint:errcheck // nothing is left to send
+	defer socket.Close()
 	if err := inbox.Missed(ctx, platform); err != nil {
 		return locale.FeishuNotStored.With(err.Error())
 	}

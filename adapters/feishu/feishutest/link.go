@@ -169,8 +169,10 @@ func (s *Server) transmit(d *delivery) {
 	fragments := slices.Collect(slices.Chunk(payload, fragmentBytes))
 	for seq, fragment := range fragments {
 		s.queue(frame.Frame{Method: frame.Data, Payload: fragment, Headers: []frame.Header{
-			{Key: "type", Value: "event"}, {Key: "message_id", Value: d.id},
-			{Key: "sum", Value: strconv.Itoa(len(fragments))}, {Key: "seq", Value: strconv.Itoa(seq)},
+			{Key: "type", Value: "event"},
+			{Key: "message_id", Value: d.id},
+			{Key: "sum", Value: strconv.Itoa(len(fragments))},
+			{Key: "seq", Value: strconv.Itoa(seq)},
 		}})
 	}
 }
