@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
-	"sync"
 	"time"
 
 	larkcore "github.com/larksuite/oapi-sdk-go/v3/core"
@@ -25,13 +24,14 @@ type api struct {
 	sdk    larkcore.Config
 	client *transport.Client
 
-	mu      sync.Mutex
+	// busy guards the token. Unlike with a mutex, a caller can give up waiting for a renewal that hangs.
+	busy    chan struct{}
 	token   string
 	renewAt time.Time
 }
 
 func newAPI(server, id, secret string, client *transport.Client) *api {
-	return &api{client: client, sdk: larkcore.Config{
+	return &api{client: client, busy: make(chan struct{}, 1), sdk: larkcore.Config{
 		BaseUrl: server, AppId: id, AppSecret: secret, AppType: larkcore.AppTypeSelfBuilt,
 		HttpClient: client, Logger: silence{}, Serializable: compactJSON{},
 	}}
@@ -60,8 +60,12 @@ func (c *api) authorized(ctx context.Context, do func(token string) error) error
 }
 
 func (c *api) currentToken(ctx context.Context, stale string) (string, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
+	select {
+	case c.busy <- struct{}{}:
+		defer func() { <-c.busy }()
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
 	if c.token != stale && time.Now().Before(c.renewAt) {
 		return c.token, nil
 	}

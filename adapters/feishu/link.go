@@ -18,7 +18,11 @@ import (
 )
 
 // A link keeps a connection up, and remembers why it is down.
-type link struct{ outage atomic.Pointer[locale.Phrase] }
+type link struct {
+	outage atomic.Pointer[locale.Phrase]
+	// worked is set once the present connection has brought an event to disk.
+	worked atomic.Bool
+}
 
 // Outage returns why there is no connection, or nil.
 func (l *link) Outage() error {
@@ -40,7 +44,7 @@ func (l *link) keep(ctx context.Context, log *slog.Logger, connect func(connecte
 		if before := l.outage.Swap(&outage); before == nil || before.Error() != outage.Error() {
 			log.Warn("not receiving from Feishu; retrying", "error", outage.Error())
 		}
-		if time.Since(began) > time.Minute {
+		if l.worked.Swap(false) || time.Since(began) > time.Minute {
 			pauses.Reset()
 		}
 		pause := pauses.NextBackOff()
