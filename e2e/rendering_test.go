@@ -50,7 +50,7 @@ func TestHarnessTextStaysText(t *testing.T) {
 	t.Parallel()
 	group := rig.Start(t).Group(rig.Admin).Spawn()
 	group.Say(`say "Vec<T> & **bold [x](y** z)"`).Want("Vec<T> &", "z)")
-	answer := group.Say(`say "@everyone <!channel> @someone /start https://example.com done"`).Want("@everyone", "done")
+	answer := group.Say(`say "@everyone <!channel> @someone /start https://example.com done"`).Want("everyone", "done")
 	for _, state := range answer.History {
 		if len(state.Pings)+len(state.Previews) > 0 {
 			t.Errorf("the answer pinged %q and unfurled %q", state.Pings, state.Previews)

@@ -15,6 +15,7 @@ func TestDeletedThreadStaysUnboundAndItsOutputGoesNowhere(t *testing.T) {
 	thread := forum.Topic().Spawn("--label", "doomed")
 	thread.Say("say early; wait go; say late; edit a.txt").WantShown("early")
 	thread.Delete()
+	bot.WaitStored()
 	bot.WriteFile("go", "")
 
 	dm := bot.DM(rig.User)

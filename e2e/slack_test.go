@@ -15,3 +15,11 @@ func TestSlackSessionFromASlashCommandIsControlledByMention(t *testing.T) {
 	thread.Mention("hello").WantOnce("echo: hello")
 	thread.Mention("acp status").Want("Key:")
 }
+
+func TestSlackShowsNothingOfAStrangersSlashCommand(t *testing.T) {
+	t.Parallel()
+	forum := rig.Start(t, rig.On(rig.Simulate(t, "slack"))).Forum(rig.Stranger)
+	for _, line := range []string{"/acp spawn", "/acp doctor"} {
+		forum.Post(adaptertest.Post{Text: line, Slash: true}).WantSilence()
+	}
+}

@@ -47,7 +47,9 @@ func (a *adapter) decodeEvent(ctx context.Context, me chat.UserID, payload []byt
 	case e.Channel == "":
 		return nil, errIncomplete
 	case e.Subtype == "message_deleted" && e.Previous.TS != "" && string(e.Previous.ThreadTS) == e.Previous.TS:
-		return &chat.Event{ID: callback.ID, Conversation: conversation(e.Channel, e.Previous.ThreadTS, ""), At: time.Now(), Deleted: &chat.Deleted{}}, nil
+		thread := conversation(e.Channel, e.Previous.ThreadTS, "")
+		a.deleted.Store(thread, true)
+		return &chat.Event{ID: callback.ID, Conversation: thread, At: time.Now(), Deleted: &chat.Deleted{}}, nil
 	case !e.isFromPerson() || e.User == me || e.Edited != nil:
 		return nil, nil
 	case e.Type == "app_mention" && e.Upload != nil && len(e.Files) == 0:

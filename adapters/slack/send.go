@@ -25,14 +25,20 @@ func (a *adapter) Send(ctx context.Context, to chat.Conversation, part chat.Part
 	return id, translate(err)
 }
 
+var errThreadDeleted = fmt.Errorf("%w: the thread was deleted", chat.ErrConversationGone)
+
 // post returns the SDK's errors as they are.
 func (a *adapter) post(ctx context.Context, to chat.Conversation, content slack.MsgOption) (chat.MessageID, error) {
+	if _, gone := a.deleted.Load(to); gone {
+		return "", errThreadDeleted
+	}
 	_, ts, posted, err := a.api.PostMessageWithResponseContext(ctx, string(to.Chat), content, inThread(to),
 		slack.MsgOptionDisableLinkUnfurl(), slack.MsgOptionDisableMediaUnfurl())
 	if err == nil && to.Thread != "" && posted.ThreadTimestamp == "" {
 		// Slack puts a reply to a deleted thread in the channel, for all to read.
+		a.deleted.Store(to, true)
 		a.retract(ctx, chat.MessageRef{Conversation: to, ID: chat.MessageID(ts)})
-		return "", fmt.Errorf("%w: the thread was deleted", chat.ErrConversationGone)
+		return "", errThreadDeleted
 	}
 	return chat.MessageID(ts), err
 }

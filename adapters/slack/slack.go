@@ -63,6 +63,7 @@ type adapter struct {
 	connections atomic.Int64
 	me          atomic.Pointer[slack.AuthTestResponse]
 	people      sync.Map // chat.UserID → profile
+	deleted     sync.Map // the threads that are known to be gone
 	streams     streams
 	clicks      transport.Clicks[struct{}]
 }

@@ -24,6 +24,12 @@ func (s *Server) postMessage(args url.Values) (object, error) {
 	return s.publish(in, args.Get("text"), content).result(), nil
 }
 
+func (s *Server) opensThread(args url.Values) bool {
+	defer s.lock()()
+	root, err := s.message(args.Get("channel"), args.Get("thread_ts"))
+	return err == nil && root.wire["thread_ts"] == nil
+}
+
 // publish adds a message of the bot's. A first reply opens a thread, and is recorded as its title.
 func (s *Server) publish(in chat.Conversation, text string, content adaptertest.Content) *message {
 	root := s.channels[in.Chat].byTS[chat.MessageID(in.Thread)]

@@ -142,6 +142,9 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request) {
 	name, args := r.PathValue("method"), arguments(r)
 	m := methods[name]
 	request := adaptertest.Request{Call: m.call, Method: name, Chat: chat.ChatID(args.Get("channel") + args.Get("channel_id"))}
+	if name == "chat.postMessage" && s.opensThread(args) {
+		request.Call = adaptertest.CallOpenThread
+	}
 	s.suffer(w, request, func(w http.ResponseWriter) error {
 		defer s.lock()()
 		result, err := s.call(name, m, args)
