@@ -2,6 +2,7 @@ package slack
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"testing"
 	"time"
@@ -59,7 +60,11 @@ func run(t *testing.T, a *adapter) inbox {
 	t.Helper()
 	in, ended := inbox{make(chan chat.Event, 100), make(chan struct{}, 100)}, make(chan error)
 	go func() { ended <- a.Run(t.Context(), in) }()
-	t.Cleanup(func() { <-ended })
+	t.Cleanup(func() {
+		if err := <-ended; !errors.Is(err, context.Canceled) {
+			t.Errorf("Run returned %v", err)
+		}
+	})
 	next(t, in.gaps)
 	return in
 }
