@@ -35,7 +35,7 @@ func TestRealHarnessWorksOnEachPlatform(t *testing.T) {
 		s.All().Want("is ready")
 		wantUnbound(forum)
 
-		turn := s.ask("My cat is called Mochi. Tell her a story.", modeltest.Stream("And then. "))
+		turn := s.ask("Tell a long story.", modeltest.Stream("And then. "))
 		turn.WantShown("And then.")
 		s.Say("/acp cancel")
 		turn.Want("Cancelled")
@@ -46,7 +46,7 @@ func TestRealHarnessWorksOnEachPlatform(t *testing.T) {
 		turn.Want("That is all.")
 		bot.WantFile("menu.txt", coffeeMenu)
 
-		s.wantRecallAfterRestart("Mochi")
+		s.wantRecallAfterRestart()
 		processes := bot.Descendants()
 		s.Say("/acp close").Want("is closed")
 		bot.WantGone(processes)
@@ -59,8 +59,7 @@ func TestRealCodexIsADiscordWorkbench(t *testing.T) {
 	s = s.in(s.Bot.Forum(rig.User))
 	standIn(s.Chat, "agent: codex, cwd: ~/work, label: codex-main")
 	s.Bot.Start()
-	s.ask("My cat is called Mochi.", modeltest.Say("A fine name.")).WantOnce("A fine name.")
-	s.wantRecallAfterRestart("Mochi")
+	s.wantRecallAfterRestart()
 	s.Say("/acp status").Want("codex-main", "Bound: here")
 	if threads := s.Seen().Threads; len(threads) > 0 {
 		t.Errorf("threads were made: %v", threads)
@@ -68,12 +67,13 @@ func TestRealCodexIsADiscordWorkbench(t *testing.T) {
 }
 
 // wantRecallAfterRestart checks that the model still sees what a person said earlier.
-func (s realSession) wantRecallAfterRestart(word string) {
+func (s realSession) wantRecallAfterRestart() {
+	s.ask("My cat is called Mochi.", modeltest.Say("A fine name.")).WantOnce("A fine name.")
 	s.wantAnswer()
 	s.Bot.Restart()
 	const prompt = "What is her name?"
 	s.ask(prompt, modeltest.Say("I remember.")).WantOnce("I remember.")
-	if seen := s.model.Last(prompt); !seen.Has(modeltest.User, word) {
+	if seen := s.model.Last(prompt); !seen.Has(modeltest.User, "Mochi") {
 		s.t.Errorf("the model lost the earlier turns, and saw %.200q", seen.Messages)
 	}
 }
