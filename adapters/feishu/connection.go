@@ -155,7 +155,7 @@ func (c *connection) store(ctx context.Context, backlog <-chan arrival) error {
 		if err := c.inbox.Put(ctx, events...); err != nil {
 			return locale.FeishuNotStored.With(err.Error())
 		}
-		c.link.worked.Store(true)
+		c.link.Worked()
 		for _, e := range batch {
 			if err := c.acknowledge(e, nil); err != nil {
 				return err

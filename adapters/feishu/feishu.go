@@ -56,7 +56,7 @@ func (c *Config) Open(log *slog.Logger) (chat.Adapter, error) {
 	if err != nil {
 		return nil, fmt.Errorf("feishu: %w", err)
 	}
-	return &adapter{api: newAPI(cmp.Or(c.APIURL, c.server()), string(c.AppID), string(c.AppSecret), client), log: log, opened: time.Now(), proxy: c.Proxy}, nil
+	return &adapter{api: newAPI(cmp.Or(c.APIURL, c.server()), string(c.AppID), string(c.AppSecret), client), log: log, opened: time.Now()}, nil
 }
 
 type adapter struct {
@@ -66,8 +66,7 @@ type adapter struct {
 
 	bot    atomic.Pointer[bot]
 	clicks transport.Clicks[string]
-	link   link
-	proxy  string
+	link   transport.Link
 
 	streams memo[chat.MessageID, stream]
 	// unsure holds the keys of parts that may have arrived although their send failed.

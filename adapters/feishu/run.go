@@ -28,11 +28,12 @@ func (a *adapter) discover(ctx context.Context) (endpoint, error) {
 
 func (a *adapter) Run(ctx context.Context, inbox chat.Inbox) error {
 	defer a.api.client.CloseIdleConnections()
-	return a.link.keep(ctx, a.log, func(connected func()) error { return a.connect(ctx, inbox, connected) })
+	a.link.Keep(ctx, a.log, diagnose, func() error { return a.connect(ctx, inbox) })
+	return nil
 }
 
 // connect serves one connection until it fails.
-func (a *adapter) connect(ctx context.Context, inbox chat.Inbox, connected func()) error {
+func (a *adapter) connect(ctx context.Context, inbox chat.Inbox) error {
 	if _, err := a.identity(ctx); err != nil {
 		return err
 	}
@@ -44,7 +45,10 @@ func (a *adapter) connect(ctx context.Context, inbox chat.Inbox, connected func(
 	if err != nil {
 		return errors.New("the address of the connection is malformed")
 	}
-	socket, err := a.dial(ctx, at.URL)
+	socket, header, err := a.api.client.Dial(ctx, at.URL)
+	if err != nil && header.Get("Handshake-Autherrcode") == strconv.Itoa(codeTooManyLinks) {
+		return locale.FeishuRival
+	}
 	if err != nil {
 		return err
 	}
@@ -52,7 +56,7 @@ func (a *adapter) connect(ctx context.Context, inbox chat.Inbox, connected func(
 	if err := inbox.Missed(ctx, platform); err != nil {
 		return locale.FeishuNotStored.With(err.Error())
 	}
-	connected()
+	a.link.Up()
 	c := connection{adapter: a, inbox: inbox, socket: socket, pingEvery: cmp.Or(max(at.ClientConfig.PingInterval, 0), 120) * time.Second}
 	c.service, _ = strconv.ParseUint(address.Query().Get("service_id"), 10, 31)
 	return c.serve(ctx)

@@ -45,7 +45,7 @@ func (c *Config) Open(log *slog.Logger) (chat.Adapter, error) {
 	}
 	api := slack.New(string(c.BotToken), slack.OptionAppLevelToken(string(c.AppToken)),
 		slack.OptionAPIURL(cmp.Or(c.APIURL, "https://slack.com")+"/api/"), slack.OptionHTTPClient(client))
-	return &adapter{api: api, client: client, proxy: c.Proxy, log: log}, nil
+	return &adapter{api: api, client: client, log: log}, nil
 }
 
 func isToken(token config.Secret, kind string) bool {
@@ -57,8 +57,7 @@ type adapter struct {
 	client *transport.Client
 	log    *slog.Logger
 
-	link  link
-	proxy string
+	link transport.Link
 	// connections is how many the app had when ours was last opened.
 	connections atomic.Int64
 	me          atomic.Pointer[slack.AuthTestResponse]

@@ -43,8 +43,14 @@ type socket struct {
 	mentions []chat.EventID
 }
 
-// listen serves one connection, and returns nil if Slack asks for a new one. It calls up once events can come.
-func (a *adapter) listen(ctx context.Context, inbox chat.Inbox, up func()) error {
+func (a *adapter) Run(ctx context.Context, inbox chat.Inbox) error {
+	defer a.client.CloseIdleConnections()
+	a.link.Keep(ctx, a.log, diagnose, func() error { return a.listen(ctx, inbox) })
+	return nil
+}
+
+// listen serves one connection, and returns nil if Slack asks for a new one.
+func (a *adapter) listen(ctx context.Context, inbox chat.Inbox) error {
 	me, err := a.identity(ctx)
 	if err != nil {
 		return err
@@ -53,7 +59,7 @@ func (a *adapter) listen(ctx context.Context, inbox chat.Inbox, up func()) error
 	if err != nil {
 		return err
 	}
-	conn, err := a.dial(ctx, address)
+	conn, _, err := a.client.Dial(ctx, address)
 	if err != nil {
 		return err
 	}
@@ -65,7 +71,7 @@ func (a *adapter) listen(ctx context.Context, inbox chat.Inbox, up func()) error
 	defer hangUp()
 	defer context.AfterFunc(ctx, hangUp)()
 	s := &socket{adapter: a, conn: conn, inbox: inbox, bot: chat.UserID(me.UserID)}
-	return s.serve(ctx, up)
+	return s.serve(ctx)
 }
 
 func (a *adapter) socketAddress(ctx context.Context) (string, error) {
@@ -76,7 +82,7 @@ func (a *adapter) socketAddress(ctx context.Context) (string, error) {
 	return address, translate(err)
 }
 
-func (s *socket) serve(ctx context.Context, up func()) error {
+func (s *socket) serve(ctx context.Context) error {
 	pong := s.conn.PingHandler()
 	s.conn.SetPingHandler(func(data string) error { return errors.Join(s.expect(), pong(data)) })
 	for {
@@ -96,7 +102,7 @@ func (s *socket) serve(ctx context.Context, up func()) error {
 			if err := s.inbox.Missed(ctx, platform); err != nil {
 				return locale.SlackNotStored.With(err)
 			}
-			up()
+			s.link.Up()
 		case e.Type == "disconnect" && e.Reason == "link_disabled":
 			return locale.SlackSocketModeOff
 		case e.Type == "disconnect":
@@ -105,6 +111,7 @@ func (s *socket) serve(ctx context.Context, up func()) error {
 			if err := s.receive(ctx, e); err != nil {
 				return err
 			}
+			s.link.Worked()
 		}
 	}
 }

@@ -32,30 +32,13 @@ func (a *adapter) Check(ctx context.Context) chat.Health {
 	} else if webhook.URL != "" {
 		health.Failures = append(health.Failures, locale.TelegramWebhook)
 	}
-	if outage := a.outage.Load(); outage != nil {
-		health.Failures = append(health.Failures, *outage)
+	if outage := a.link.Outage(); outage != nil {
+		health.Failures = append(health.Failures, outage)
 	} else if time.Since(time.Unix(a.rivalSeen.Load(), 0)) < rivalMemory {
 		health.Warnings = append(health.Warnings, locale.TelegramRival)
 	}
 	health.Failures = slices.CompactFunc(health.Failures, func(a, b error) bool { return a.Error() == b.Error() })
 	return health
-}
-
-// notePoll records a poll's outcome for Check, and logs it if it is news.
-func (a *adapter) notePoll(err error) {
-	if err == nil {
-		if a.outage.Swap(nil) != nil {
-			a.log.Info("receiving from Telegram again")
-		}
-		return
-	}
-	if isRival(err) {
-		a.rivalSeen.Store(time.Now().Unix())
-	}
-	outage := diagnose(err)
-	if before := a.outage.Swap(&outage); before == nil || before.Error() != outage.Error() {
-		a.log.Warn("not receiving from Telegram; retrying", "error", outage.Error())
-	}
 }
 
 // diagnose names the cause of a failure, and its fix.

@@ -10,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
 	"github.com/go-telegram/bot"
 	"github.com/go-telegram/bot/models"
 
@@ -37,34 +36,23 @@ func (a *adapter) Run(ctx context.Context, inbox chat.Inbox) error {
 	offerMenu := sync.OnceFunc(func() { menu.Go(func() { a.registerCommand(ctx) }) })
 
 	p := poller{adapter: a, inbox: inbox}
-	pauses := backoff.NewExponentialBackOff()
-	pauses.InitialInterval, pauses.MaxInterval = 250*time.Millisecond, 10*time.Second
-	// The first poll, and the first after a failure, returns at once to show that all is well.
-	for wait := time.Duration(0); ; {
-		err := p.poll(ctx, wait)
-		if ctx.Err() != nil {
-			return nil
-		}
-		a.notePoll(err)
-		if err == nil {
+	a.link.Keep(ctx, a.log, diagnose, func() error {
+		// The first poll returns at once, to show that all is well.
+		for wait := time.Duration(0); ; wait = pollTime {
+			if err := p.poll(ctx, wait); err != nil {
+				if isRival(err) {
+					a.rivalSeen.Store(time.Now().Unix())
+				}
+				return err
+			}
+			a.link.Up()
 			offerMenu()
 			if wait > 0 { // A short poll gets past even a rival.
-				pauses.Reset()
+				a.link.Worked()
 			}
-			wait = pollTime
-			continue
 		}
-		wait = 0
-		pause := pauses.NextBackOff()
-		if limit, ok := errors.AsType[*chat.RateLimitError](err); ok {
-			pause = limit.RetryAfter
-		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return nil
-		}
-	}
+	})
+	return nil
 }
 
 // poll stores one batch of updates. The next poll confirms it.

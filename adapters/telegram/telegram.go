@@ -57,8 +57,7 @@ type adapter struct {
 	pollURL string
 	log     *slog.Logger
 
-	// outage is why the latest poll failed, or nil.
-	outage atomic.Pointer[locale.Phrase]
+	link transport.Link
 	// rivalSeen is when another poller last interrupted ours, in Unix seconds.
 	rivalSeen atomic.Int64
 }

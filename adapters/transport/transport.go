@@ -1,4 +1,4 @@
-// Package transport is the HTTP client that the adapters share.
+// Package transport is the plumbing that the adapters share.
 package transport
 
 import (
@@ -18,7 +18,10 @@ const poolSize = 256
 
 // A Client makes requests to one platform. Platforms put credentials in URLs, so it
 // follows no redirect, and its errors name only the host.
-type Client struct{ http http.Client }
+type Client struct {
+	http  http.Client
+	proxy func(*http.Request) (*url.URL, error)
+}
 
 // New returns a client that uses proxy, or the proxy of the environment if that is empty.
 func New(proxy string) (*Client, error) {
@@ -31,7 +34,7 @@ func New(proxy string) (*Client, error) {
 		}
 		choose = http.ProxyURL(address)
 	}
-	return &Client{http.Client{
+	return &Client{proxy: choose, http: http.Client{
 		Timeout:       5 * time.Minute, // enough for a large file on a slow line
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		Transport: &http.Transport{
