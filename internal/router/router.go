@@ -70,6 +70,7 @@ func (r *Router) enqueue(events []store.Incoming, late bool) {
 			r.lanes[key] = l
 			r.running.Go(l.run)
 		}
-		l.add(in, late)
+		// During a catch-up the connection too may bring old events, which the history then does not.
+		l.add(in, late || r.catchUps[key.conversation.Platform] != nil)
 	}
 }
