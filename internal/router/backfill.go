@@ -119,6 +119,8 @@ func (r *Router) fill(ctx context.Context, g *gap) error {
 	case err != nil:
 		return err
 	}
+	r.putting.Lock()
+	defer r.putting.Unlock()
 	fresh, err := r.env.Store.Receive(events)
 	r.enqueue(fresh, true)
 	g.filled = err == nil

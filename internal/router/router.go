@@ -20,6 +20,9 @@ type Router struct {
 	stop    context.CancelFunc
 	running sync.WaitGroup
 
+	// putting is shared by calls of Put. A fill excludes them, so that what it drops as seen is in its lane.
+	putting sync.RWMutex
+
 	mu       sync.Mutex
 	lanes    map[laneKey]*lane
 	catchUps map[chat.Platform]*catchUp
@@ -39,6 +42,8 @@ func Start(env *commands.Env) (*Router, error) {
 
 // Put implements [chat.Inbox].
 func (r *Router) Put(_ context.Context, events ...chat.Event) error {
+	r.putting.RLock()
+	defer r.putting.RUnlock()
 	fresh, err := r.env.Store.Receive(events)
 	r.enqueue(fresh, false)
 	return err
