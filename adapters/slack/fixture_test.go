@@ -2,7 +2,6 @@ package slack
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"testing"
 	"time"
@@ -61,7 +60,7 @@ func run(t *testing.T, a *adapter) inbox {
 	in, ended := inbox{make(chan chat.Event, 100), make(chan struct{}, 100)}, make(chan error)
 	go func() { ended <- a.Run(t.Context(), in) }()
 	t.Cleanup(func() {
-		if err := <-ended; !errors.Is(err, context.Canceled) {
+		if err := <-ended; err != nil {
 			t.Errorf("Run returned %v", err)
 		}
 	})
