@@ -93,6 +93,7 @@ func (p *poller) poll(ctx context.Context, wait time.Duration) error {
 		if err := p.inbox.Put(ctx, events...); err != nil {
 			return locale.TelegramNotStored.With(err)
 		}
+		p.link.Worked()
 	}
 	p.offset = offset
 	return nil
