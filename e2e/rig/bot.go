@@ -100,6 +100,9 @@ func (b *Bot) review() {
 		}
 	}
 	b.wantNoSecrets(b.Output())
+	if strings.Contains(b.Output(), "DATA RACE") {
+		b.tb.Error("the race detector found a fault in the bot")
+	}
 	if trace, err := os.Stat(b.TraceFile); err == nil && trace.Size() > 0 {
 		acptest.ValidateTrace(b.tb, b.TraceFile)
 	}

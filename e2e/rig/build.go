@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -42,12 +44,22 @@ func build(pkg string) (string, error) {
 		return "", fmt.Errorf("finding the module: %w", err)
 	}
 	program := filepath.Join(binDir, path.Base(pkg))
-	cmd := exec.Command("go", "build", "-buildvcs=false", "-o", program, pkg)
+	cmd := exec.Command("go", "build", "-buildvcs=false", "-o", program)
 	cmd.Dir, cmd.Env = filepath.Dir(strings.TrimSpace(string(gomod))), append(os.Environ(), "CGO_ENABLED=0")
+	if pkg == "./cmd/acpbot" && racing() {
+		cmd.Args, cmd.Env = append(cmd.Args, "-race"), os.Environ()
+	}
+	cmd.Args = append(cmd.Args, pkg)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building %s: %w\n%s", pkg, err, out)
 	}
 	return program, dependOn(cmd.Dir)
+}
+
+// racing reports whether the tests run under the race detector.
+func racing() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
 // dependOn lists the source tree. The go command notes what a test opens, and
