@@ -27,9 +27,11 @@ require (
 )
 
 require (
+	github.com/bwmarrin/discordgo v0.28.1 // indirect
 	github.com/gorilla/websocket v1.5.3 // indirect
 	github.com/larksuite/oapi-sdk-go/v3 v3.13.0 // indirect
 	github.com/slack-go/slack v0.36.0 // indirect
+	golang.org/x/crypto v0.58.0 // indirect
 )
 
 require (
