@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"github.com/acpbot/acpbot/adapters/adaptertest"
+	"github.com/acpbot/acpbot/adapters/discord/discordtest"
 	"github.com/acpbot/acpbot/adapters/feishu/feishutest"
 	"github.com/acpbot/acpbot/adapters/slack/slacktest"
 	"github.com/acpbot/acpbot/adapters/telegram/telegramtest"
@@ -40,6 +41,7 @@ const (
 var (
 	platform   = flag.String("platform", "", "run on this platform only (default: most stories on Telegram, and a few on each)")
 	simulators = map[string]func(testing.TB) adaptertest.Simulator{
+		"discord":  func(tb testing.TB) adaptertest.Simulator { return discordtest.New(tb) },
 		"feishu":   func(tb testing.TB) adaptertest.Simulator { return feishutest.New(tb) },
 		"slack":    func(tb testing.TB) adaptertest.Simulator { return slacktest.New(tb) },
 		"telegram": func(tb testing.TB) adaptertest.Simulator { return telegramtest.New(tb) },
