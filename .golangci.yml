@@ -23,6 +23,10 @@ linters:
           files: ["$all", "!**/acpclient/**", "!**/internal/demo/**"]
           deny:
             - {pkg: github.com/coder/acp-go-sdk, desc: only acpclient and the demo agent speak ACP}
+        discord-sdk:
+          files: ["$all", "!**/adapters/discord/**"]
+          deny:
+            - {pkg: github.com/bwmarrin/discordgo, desc: a platform's SDK belongs to its adapter}
         slack-sdk:
           files: ["$all", "!**/adapters/slack/**"]
           deny:

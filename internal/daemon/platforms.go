@@ -3,6 +3,7 @@ package daemon
 import (
 	"log/slog"
 
+	"github.com/acpbot/acpbot/adapters/discord"
 	"github.com/acpbot/acpbot/adapters/feishu"
 	"github.com/acpbot/acpbot/adapters/slack"
 	"github.com/acpbot/acpbot/adapters/telegram"
@@ -23,5 +24,6 @@ func platforms() []platform {
 		&telegram.Config{},
 		&slack.Config{},
 		&feishu.Config{},
+		&discord.Config{},
 	}
 }

@@ -1,0 +1,178 @@
+package discord
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"math/rand/v2"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+	"github.com/gorilla/websocket"
+
+	"github.com/acpbot/acpbot/internal/locale"
+)
+
+type opcode int
+
+const (
+	opDispatch       opcode = 0
+	opHeartbeat      opcode = 1
+	opIdentify       opcode = 2
+	opResume         opcode = 6
+	opReconnect      opcode = 7
+	opInvalidSession opcode = 9
+	opHello          opcode = 10
+	opHeartbeatAck   opcode = 11
+)
+
+const (
+	intents = discordgo.IntentGuilds | discordgo.IntentGuildMessages | discordgo.IntentDirectMessages | discordgo.IntentMessageContent
+	// patience is how long a write may take, and a new connection may go without an event.
+	patience = 30 * time.Second
+)
+
+var errSessionRefused = errors.New("the Gateway refused the session")
+
+type frame struct {
+	Op       opcode          `json:"op"`
+	Data     json.RawMessage `json:"d"`
+	Sequence int64           `json:"s"`
+	Type     string          `json:"t"`
+}
+
+// A socket is one connection. The SDK's is not used: it can deadlock
+// as it opens, and counts an event as received before it is stored.
+type socket struct {
+	*gateway
+	conn       *websocket.Conn
+	writing    sync.Mutex
+	received   atomic.Int64
+	unanswered atomic.Bool
+}
+
+func (s *socket) serve(run context.Context) error {
+	ctx, end := context.WithCancelCause(run)
+	var helpers sync.WaitGroup
+	defer helpers.Wait()
+	defer end(nil)
+	helpers.Go(func() {
+		<-ctx.Done()
+		code := closeResumable
+		if run.Err() != nil {
+			code = websocket.CloseNormalClosure // This ends the session, and shows the bot as offline.
+		}
+		_ = s.conn.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(code, ""), time.Now().Add(time.Second))
+		_ = s.conn.Close()
+	})
+	interval, err := s.greet()
+	if err != nil {
+		return err
+	}
+	helpers.Go(func() { end(s.keepBeating(ctx, interval)) })
+	err = s.listen(run)
+	return cmp.Or(context.Cause(ctx), err)
+}
+
+// greet answers Discord's Hello, and returns the time between heartbeats.
+func (s *socket) greet() (time.Duration, error) {
+	var hello struct {
+		Op   opcode `json:"op"`
+		Data struct {
+			Millis float64 `json:"heartbeat_interval"`
+		} `json:"d"`
+	}
+	if err := errors.Join(s.conn.SetReadDeadline(time.Now().Add(patience)), s.conn.ReadJSON(&hello)); err != nil {
+		return 0, err
+	}
+	if hello.Op != opHello || hello.Data.Millis < 1 {
+		return 0, errors.New("the Gateway did not open with Hello")
+	}
+	interval := time.Duration(hello.Data.Millis) * time.Millisecond
+	if s.session.ID != "" {
+		s.received.Store(s.session.sequence)
+		return interval, s.write(opResume, struct {
+			Token    string `json:"token"`
+			Session  string `json:"session_id"`
+			Sequence int64  `json:"seq"`
+		}{s.token, s.session.ID, s.session.sequence})
+	}
+	type properties struct {
+		OS      string `json:"os"`
+		Browser string `json:"browser"`
+		Device  string `json:"device"`
+	}
+	return interval, s.write(opIdentify, struct {
+		Token      string           `json:"token"`
+		Intents    discordgo.Intent `json:"intents"`
+		Properties properties       `json:"properties"`
+	}{s.token, intents, properties{runtime.GOOS, "acpbot", "acpbot"}})
+}
+
+func (s *socket) listen(ctx context.Context) error {
+	for {
+		_, data, err := s.conn.ReadMessage()
+		if err != nil {
+			return err
+		}
+		var f frame
+		if err := json.Unmarshal(data, &f); err != nil {
+			s.log.Warn("skipping a malformed message from Discord", "error", err)
+			continue
+		}
+		switch f.Op {
+		case opDispatch:
+			s.received.Store(f.Sequence)
+			// From the first event on, the heartbeat watches the connection.
+			err = errors.Join(s.conn.SetReadDeadline(time.Time{}), s.dispatch(ctx, f))
+		case opHeartbeat:
+			err = s.beat()
+		case opHeartbeatAck:
+			s.unanswered.Store(false)
+		case opReconnect:
+			return nil
+		case opInvalidSession:
+			if string(f.Data) != "true" {
+				s.session = session{}
+			}
+			return errSessionRefused
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// keepBeating fails if a heartbeat has no answer when the next is due.
+func (s *socket) keepBeating(ctx context.Context, interval time.Duration) error {
+	for wait := rand.N(interval); pause(ctx, wait); wait = interval { //nolint:gosec // jitter
+		if s.unanswered.Swap(true) {
+			return locale.DiscordSilent
+		}
+		_ = s.beat() // The reader learns why the connection broke, or the next turn ends it.
+	}
+	return nil
+}
+
+func (s *socket) beat() error {
+	if sequence := s.received.Load(); sequence > 0 {
+		return s.write(opHeartbeat, sequence)
+	}
+	return s.write(opHeartbeat, nil)
+}
+
+func (s *socket) write(op opcode, data any) error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	if err := s.conn.SetWriteDeadline(time.Now().Add(patience)); err != nil {
+		return err
+	}
+	return s.conn.WriteJSON(struct {
+		Op   opcode `json:"op"`
+		Data any    `json:"d"`
+	}{op, data})
+}
