@@ -251,3 +251,20 @@ func (s *Server) openThread(r *request) (any, error) {
 	}
 	return s.describe(thread), err
 }
+
+func (s *Server) listArchivedThreads(r *request) (any, error) {
+	parent, err := s.channel(r)
+	if err != nil {
+		return nil, err
+	}
+	if parent.kind != typeText && parent.kind != typeForum {
+		return nil, errChannelType
+	}
+	threads := []object{}
+	for _, ch := range s.channels {
+		if ch.parent == parent && ch.archived && ch.gone == nil {
+			threads = append(threads, s.describe(ch))
+		}
+	}
+	return object{"threads": threads, "members": []object{}, "has_more": false}, nil
+}

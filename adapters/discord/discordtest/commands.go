@@ -97,11 +97,12 @@ func (c *command) invocation(line string, typing bool) object {
 		sub, rest = c.option("do"), line
 	}
 	options := []object{}
-	if typing && !sub.Options[0].Autocomplete {
+	switch {
+	case typing && !sub.Options[0].Autocomplete:
 		panic("discordtest: /acp " + sub.Name + " has no autocompletion")
-	} else if typing {
+	case typing:
 		options = append(options, object{"type": optionString, "name": sub.Options[0].Name, "value": rest, "focused": true})
-	} else if rest != "" {
+	case rest != "":
 		options = append(options, object{"type": optionString, "name": sub.Options[0].Name, "value": rest})
 	}
 	return object{"id": commandID, "name": c.Name, "type": 1, "options": []object{{"type": optionSubcommand, "name": sub.Name, "options": options}}}

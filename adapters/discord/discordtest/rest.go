@@ -42,6 +42,7 @@ var routes = []route{
 	{"POST", commandsPath, adaptertest.CallOther, (*Server).registerCommand},
 	{"GET", "/guilds/{guild_id}/members/{user_id}", adaptertest.CallOther, (*Server).getMember},
 	{"GET", "/guilds/{guild_id}/threads/active", adaptertest.CallOther, (*Server).listActiveThreads},
+	{"GET", channelPath + "/threads/archived/public", adaptertest.CallOther, (*Server).listArchivedThreads},
 	{"GET", channelPath, adaptertest.CallOther, (*Server).getChannel},
 	{"PATCH", channelPath, adaptertest.CallOther, (*Server).editThread},
 	{"POST", channelPath + "/typing", adaptertest.CallTyping, (*Server).typing},
@@ -120,7 +121,7 @@ func (r *request) read(body []byte) error {
 	}
 	for parts := multipart.NewReader(bytes.NewReader(body), params["boundary"]); ; {
 		part, err := parts.NextPart()
-		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a truncated body
+		if err == io.EOF {
 			return nil
 		} else if err != nil {
 			return invalid("%v", err)
