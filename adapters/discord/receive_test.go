@@ -1,0 +1,73 @@
+package discord
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/acpbot/acpbot/adapters/adaptertest"
+	"github.com/acpbot/acpbot/chat"
+)
+
+func TestARoleListsItsMembersAlsoInTheHistory(t *testing.T) {
+	a, sim := simulated(t)
+	a.roles = []RoleID{RoleID(sim.Role("developers", adaptertest.User))}
+	sim.Role("guests", adaptertest.Stranger)
+	in, forum := run(t, a), sim.Forum()
+	var events []chat.Event
+	for _, from := range []adaptertest.Person{adaptertest.User, adaptertest.Stranger} {
+		sim.Say(adaptertest.Post{From: from, In: forum, Text: "hello"})
+		events = append(events, next(t, in.events))
+	}
+	past, err := a.History(t.Context(), chat.Place{Conversation: forum}, time.Now().Add(-time.Hour))
+	check(t, err)
+	var listed []bool
+	for _, e := range append(events, past...) {
+		listed = append(listed, e.From.Listed)
+	}
+	if want := []bool{true, false, true, false}; !slices.Equal(listed, want) {
+		t.Errorf("listed = %v, want %v", listed, want)
+	}
+}
+
+func TestOnlyTheBotsOwnRoleMeansTheBot(t *testing.T) {
+	a, sim := simulated(t)
+	in, forum := run(t, a), sim.Forum()
+	c, err := a.channel(t.Context(), channelOf(forum))
+	check(t, err)
+	own, err := a.botRole(t.Context(), c.Guild, sim.UserID(adaptertest.Bot))
+	check(t, err)
+	for _, r := range []RoleID{own, RoleID(sim.Role("guests"))} {
+		sim.Say(adaptertest.Post{From: adaptertest.User, In: forum, Text: "<@&" + string(r) + "> /acp status"})
+		if m, mine := next(t, in.events).Message, r == own; m.Mentioned != mine || m.ForOther == mine || (m.Text == "/acp status") != mine {
+			t.Errorf("role %s, with the bot's %s, gives %+v", r, own, m)
+		}
+	}
+}
+
+func TestHistoryReachesIntoPostsAndArchivedThreads(t *testing.T) {
+	a, sim := simulated(t)
+	for _, parent := range []chat.Conversation{sim.Forum(), sim.ForumChannel()} {
+		thread := sim.Thread(parent)
+		said := sim.Say(adaptertest.Post{From: adaptertest.User, In: thread, Text: "hello"})
+		sim.Archive(thread, false)
+		past, err := a.History(t.Context(), chat.Place{Conversation: parent}, time.Now().Add(-time.Hour))
+		check(t, err)
+		if !slices.ContainsFunc(past, func(e chat.Event) bool { return e.Message.ID == said.ID && e.Conversation == thread }) {
+			t.Errorf("history = %+v, want %v in it", past, said)
+		}
+	}
+}
+
+func TestADeletedThreadIsReportedAfterMalformedEvents(t *testing.T) {
+	a, sim := simulated(t)
+	in, thread := run(t, a), sim.Thread(sim.Forum())
+	for _, kind := range []string{"MESSAGE_CREATE", "INTERACTION_CREATE", "THREAD_DELETE"} {
+		sim.Dispatch(kind, []int{1})
+		sim.Dispatch(kind, struct{}{})
+	}
+	sim.DeleteConversation(thread)
+	if e := next(t, in.events); e.Deleted == nil || e.Conversation != thread || sim.Counts().Resumes > 0 {
+		t.Errorf("got %+v after %+v, want the end of %s on the same connection", e, sim.Counts(), thread)
+	}
+}
