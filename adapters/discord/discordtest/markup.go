@@ -47,6 +47,8 @@ const (
 	literal ruleKind = iota
 	nested
 	linePrefix
+	// A quote's lines lose their marks before they are read, so it can hold a fence.
+	quote
 )
 
 func anchored(pattern string) *regexp.Regexp {
@@ -59,7 +61,8 @@ var rules = []rule{
 	{"`", anchored(`'''(?:[\w+.#-]+\n)?\n*(.+?)\n*'''`), literal},
 	{"`", anchored(`'' ?(.*?[^']) ?''`), literal},
 	{"`", anchored(`'([^']+)'`), literal},
-	{"#->", anchored(`(?:#{1,3}|-#|>>>|>) ()`), linePrefix},
+	{"#->", anchored(`(?:#{1,3}|-#|>>>) ()`), linePrefix},
+	{">", anchored(`> ([^\n]*(?:\n> [^\n]*)*)`), quote},
 	{"<", anchored(`<(https?://[^\s>]+)>`), literal},
 	{"h", regexp.MustCompile(`^(` + address.String() + `)`), literal},
 	{"[", anchored(`\[((?:\\.|[^\]\\])+)\]\(<?https?://[^\s)]+\)`), nested},
@@ -85,12 +88,16 @@ func visible(markup string) string {
 
 func firstToken(markup string, lineStart bool) (shown string, taken int, kind ruleKind) {
 	for _, r := range rules {
-		if strings.IndexByte(r.opens, markup[0]) < 0 || r.kind == linePrefix && !lineStart {
+		if strings.IndexByte(r.opens, markup[0]) < 0 || (r.kind == linePrefix || r.kind == quote) && !lineStart {
 			continue
 		}
-		if match := r.pattern.FindStringSubmatch(markup); match != nil && r.kind == literal {
+		switch match := r.pattern.FindStringSubmatch(markup); {
+		case match == nil:
+		case r.kind == literal:
 			return match[1], len(match[0]), r.kind
-		} else if match != nil {
+		case r.kind == quote:
+			return visible(strings.ReplaceAll(match[1], "\n> ", "\n")), len(match[0]), r.kind
+		default:
 			return visible(match[1]), len(match[0]), r.kind
 		}
 	}

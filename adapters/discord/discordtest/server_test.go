@@ -68,6 +68,7 @@ func TestMarkupShowsAsInTheClient(t *testing.T) {
 		`**a** *b* __c__ ~~d~~ ||e|| \*f\*`: "a b c d e *f*",
 		"```go\n**a**\n``` `\\*`":           "**a** \\*",
 		"> # a\n[b](<https://example.com>)": "a\nb",
+		"> ```\n> *a*\n> ```\nb":            "*a*\nb",
 		"snake_case_name, 2 * 3":            "snake_case_name, 2 * 3",
 	} {
 		if got := visible(markup); got != want {
