@@ -2,6 +2,7 @@ package discord
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/acpbot/acpbot/internal/markdown"
@@ -13,6 +14,11 @@ func (*adapter) Render(source string) []string { return markdown.Render(source, 
 type dialect struct{}
 
 func (dialect) Write(blocks []markdown.Block) string {
+	blocks = slices.Clone(blocks)
+	for i, b := range blocks {
+		// Discord does not document code within a quote, whose marks might show in it.
+		blocks[i].Quoted = b.Quoted && b.Kind != markdown.CodeBlock && b.Kind != markdown.Table
+	}
 	return markdown.Writer{Text: escapeProse, Code: separateTicks, Link: link}.Write(blocks)
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/acpbot/acpbot/adapters/adaptertest"
+	"github.com/acpbot/acpbot/adapters/discord/discordtest"
 	"github.com/acpbot/acpbot/chat"
 )
 
@@ -33,10 +34,7 @@ func TestARoleListsItsMembersAlsoInTheHistory(t *testing.T) {
 func TestOnlyTheBotsOwnRoleMeansTheBot(t *testing.T) {
 	a, sim := simulated(t)
 	in, forum := run(t, a), sim.Forum()
-	c, err := a.channel(t.Context(), channelOf(forum))
-	check(t, err)
-	own, err := a.botRole(t.Context(), c.Guild, sim.UserID(adaptertest.Bot))
-	check(t, err)
+	own := RoleID(discordtest.BotRole)
 	for _, r := range []RoleID{own, RoleID(sim.Role("guests"))} {
 		sim.Say(adaptertest.Post{From: adaptertest.User, In: forum, Text: "<@&" + string(r) + "> /acp status"})
 		if m, mine := next(t, in.events).Message, r == own; m.Mentioned != mine || m.ForOther == mine || (m.Text == "/acp status") != mine {
