@@ -33,8 +33,9 @@ func TestARoleListsItsMembersAlsoInTheHistory(t *testing.T) {
 
 func TestOnlyTheBotsOwnRoleMeansTheBot(t *testing.T) {
 	a, sim := simulated(t)
+	own, err := a.botRole(t.Context(), discordtest.GuildID, sim.UserID(adaptertest.Bot))
+	check(t, err)
 	in, forum := run(t, a), sim.Forum()
-	own := RoleID(discordtest.BotRole)
 	for _, r := range []RoleID{own, RoleID(sim.Role("guests"))} {
 		sim.Say(adaptertest.Post{From: adaptertest.User, In: forum, Text: "<@&" + string(r) + "> /acp status"})
 		if m, mine := next(t, in.events).Message, r == own; m.Mentioned != mine || m.ForOther == mine || (m.Text == "/acp status") != mine {

@@ -64,6 +64,8 @@ func (s *Server) getMember(r *request) (any, error) {
 	return s.member(p.name), nil
 }
 
+func (s *Server) listRoles(*request) (any, error) { return s.roles, nil }
+
 func (s *Server) applicationFlags() int {
 	const limitedMessageContent = 1 << 19
 	if s.contentDenied {

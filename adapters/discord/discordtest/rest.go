@@ -41,6 +41,7 @@ var routes = []route{
 	{"GET", commandsPath, adaptertest.CallOther, (*Server).listCommands},
 	{"POST", commandsPath, adaptertest.CallOther, (*Server).registerCommand},
 	{"GET", "/guilds/{guild_id}/members/{user_id}", adaptertest.CallOther, (*Server).getMember},
+	{"GET", "/guilds/{guild_id}/roles", adaptertest.CallOther, (*Server).listRoles},
 	{"GET", "/guilds/{guild_id}/threads/active", adaptertest.CallOther, (*Server).listActiveThreads},
 	{"GET", channelPath + "/threads/archived/public", adaptertest.CallOther, (*Server).listArchivedThreads},
 	{"GET", channelPath, adaptertest.CallOther, (*Server).getChannel},
