@@ -34,7 +34,9 @@ func launchBot(t *testing.T, bot *rig.Bot, env []string, argv ...string) (output
 	})
 	rig.Eventually(t, "the bot to start", func() bool {
 		output = bot.ReadFile(log.Name())
-		return strings.Contains(output, "acpbot is running")
+		// What is said before the first connection would be lost where events do not wait.
+		mustConnect := bot.Traits().NoAcknowledgements && strings.Contains(output, "running on "+string(bot.Sim.Platform()))
+		return strings.Contains(output, "acpbot is running") && (!mustConnect || strings.Contains(output, "msg=connected"))
 	})
 	return output
 }
