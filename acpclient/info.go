@@ -19,7 +19,8 @@ type Info struct {
 
 // A Prompt is the input of one turn.
 type Prompt struct {
-	Text string
+	Text  string
+	Files []File
 }
 
 // An Override is a value for one of a session's options.

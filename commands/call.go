@@ -55,6 +55,7 @@ type Request struct {
 type Reply struct {
 	Lines   []locale.Phrase
 	Buttons []chat.Button
+	File    *chat.File
 }
 
 // A call is one request being served.

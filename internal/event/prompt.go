@@ -8,6 +8,7 @@ import (
 	"crypto/rand"
 	"strings"
 
+	"github.com/acpbot/acpbot/acpclient"
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/locale"
 )
@@ -44,6 +45,7 @@ type Origin struct {
 
 // A Prompt is a person's input for one turn.
 type Prompt struct {
-	Origin Origin `json:"origin"`
-	Text   string `json:"text"`
+	Origin Origin           `json:"origin"`
+	Text   string           `json:"text"`
+	Files  []acpclient.File `json:"files,omitempty"`
 }
