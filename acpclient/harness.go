@@ -8,12 +8,19 @@ type Harness struct {
 	Env []string
 	// AskingMode is set on every new, loaded or resumed session. Empty if there is none to set.
 	AskingMode string
+	// SafeModes ask at least as much as the asking mode does.
+	SafeModes []string
+	// SafeOptions are the IDs of options that loosen nothing, besides those of the
+	// categories model, model_config, thought_level and speed.
+	SafeOptions []string
 	// Unasked is what the harness does without asking, even in that mode.
 	Unasked Unasked
 	// Shared is set if one process may serve several sessions.
 	Shared bool
 	// Install and Login are commands for a person to run on the host.
 	Install, Login string
+	// Reopen is the terminal command that continues a session, with %s for its ID. Empty if none is known.
+	Reopen string
 	// LoginEnv names the variables that this harness, and no other, inherits. A final * matches any ending.
 	LoginEnv []string
 	// LoginPaths are where it keeps its login, relative to the home directory. Other harnesses cannot see them.

@@ -30,6 +30,8 @@ type Host interface {
 type Agent struct {
 	Name    string
 	Harness acpclient.Harness
+	// Mode is the one in which its sessions start: the configured mode, else the asking mode.
+	Mode string
 	// Configured is set if the configuration names the agent.
 	Configured bool
 	// Installed is set if its executable exists now.

@@ -66,7 +66,7 @@ func (l *Local) Close() {
 func (l *Local) Agents() []Agent {
 	list := make([]Agent, len(l.agents))
 	for i, a := range l.agents {
-		list[i] = Agent{Name: a.name, Harness: a.harness, Configured: a.configured, Installed: a.executable() != ""}
+		list[i] = Agent{Name: a.name, Harness: a.harness, Mode: a.mode, Configured: a.configured, Installed: a.executable() != ""}
 	}
 	return list
 }
