@@ -30,7 +30,10 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require golang.org/x/crypto v0.58.0 // indirect
+require (
+	golang.org/x/crypto v0.58.0 // indirect
+	mvdan.cc/sh/v3 v3.14.1
+)
 
 require (
 	github.com/dustin/go-humanize v1.1.0 // indirect

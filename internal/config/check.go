@@ -19,11 +19,8 @@ func (l *loader) checkSettings() error {
 	c := l.cfg
 	c.Language = strings.ReplaceAll(c.Language, "_", "-")
 	for i, pattern := range c.Context.Exclude {
-		switch key := itemKey("context.exclude", i); {
-		case pattern == "" || !doublestar.ValidatePattern(pattern):
-			return l.errorf(key, `not a valid pattern; close every [ and {, as in "**/*.{pem,key}"`)
-		case unmatchable.MatchString(pattern):
-			return l.errorf(key, `this would match no file; write it from the session's directory, as in "secrets/**" or "**/*.pem"`)
+		if err := l.checkPattern(itemKey("context.exclude", i), pattern); err != nil {
+			return err
 		}
 	}
 	return cmp.Or(
@@ -35,6 +32,16 @@ func (l *loader) checkSettings() error {
 		l.positive("max_sessions", c.MaxSessions),
 		l.positive("max_processes", c.MaxProcesses),
 	)
+}
+
+func (l *loader) checkPattern(key, pattern string) error {
+	switch {
+	case pattern == "" || !doublestar.ValidatePattern(pattern):
+		return l.errorf(key, `not a valid pattern; close every [ and {, as in "**/*.{pem,key}"`)
+	case unmatchable.MatchString(pattern):
+		return l.errorf(key, `this would match no file; write it from the session's directory, as in "secrets/**" or "**/*.pem"`)
+	}
+	return nil
 }
 
 // choose checks that *value is one of choices in any case, and gives it that spelling.

@@ -76,6 +76,11 @@ type Agent struct {
 	Isolate *bool `yaml:"isolate"`
 	// Expose lists paths that stay visible although they are normally hidden.
 	Expose []string `yaml:"expose"`
+	// ClientFS and ClientTerminal offer the harness ACP's file and terminal methods.
+	ClientFS       bool `yaml:"client_fs"`
+	ClientTerminal bool `yaml:"client_terminal"`
+	// AuthMethod is the ACP method with which the harness signs in, once it says that it must.
+	AuthMethod string `yaml:"auth_method"`
 	// StartTimeout bounds each step of starting or resuming. Zero means the host's default.
 	StartTimeout time.Duration `yaml:"start_timeout"`
 }
@@ -86,6 +91,7 @@ type Permissions struct {
 	Approvers  Approvers      `yaml:"approvers"`
 	Timeout    time.Duration  `yaml:"timeout"`
 	Unattended Unattended     `yaml:"unattended"`
+	Rules      []Rule         `yaml:"rules"`
 }
 
 // PermissionMode says which requests are settled without a person.

@@ -43,6 +43,7 @@ func Load(path string, builtin []string, sections ...Section) (*Config, error) {
 		l.readDotenv,
 		l.readFile,
 		l.checkSettings,
+		l.checkRules,
 		l.checkSections,
 		l.checkAgents,
 		l.checkBindings,

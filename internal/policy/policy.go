@@ -27,26 +27,60 @@ type Policy struct {
 	Mode config.PermissionMode
 	// Exclude holds the patterns of sensitive files.
 	Exclude []string
+	Rules   []config.Rule
+	Grants  []Grant
+	// Dir is the session's directory.
+	Dir string
 }
 
 // Judge returns the verdict on a request.
 func (p Policy) Judge(request acpclient.Permission) Verdict {
-	switch {
-	case p.Mode == config.DenyAll:
-		return Deny
-	case p.Mode == config.ApproveAll, p.Mode == config.ApproveReads && p.onlyReads(request):
+	if verdict := p.ceiling(request); verdict != Allow {
+		return verdict
+	}
+	if p.Mode == config.ApproveAll || p.Mode == config.ApproveReads && p.onlyReads(request) ||
+		p.granted(request) || p.allowedByRule(request) {
 		return Allow
 	}
 	return Ask
 }
 
+// ceiling returns the best verdict that any mode, grant or allow rule can earn a request.
+func (p Policy) ceiling(request acpclient.Permission) Verdict {
+	if p.Mode == config.DenyAll {
+		return Deny
+	}
+	verdict := p.denyRules(request)
+	if verdict == Allow && changesFiles(request.Call) && slices.ContainsFunc(p.names(request), protected) {
+		return Ask
+	}
+	return verdict
+}
+
 // onlyReads does not take the harness's label for it: the request must also name
 // harmless files, and carry nothing that a read would not.
 func (p Policy) onlyReads(request acpclient.Permission) bool {
-	call := request.Call
-	return (call.Kind == acpclient.ToolRead || call.Kind == acpclient.ToolSearch) &&
-		call.Command == "" && len(call.Diffs) == 0 && len(request.Resolved) > 0 &&
-		!slices.ContainsFunc(call.Paths, p.sensitiveName) &&
+	return looksLikeRead(request.Call) && len(request.Resolved) > 0 && p.harmlessPaths(request)
+}
+
+func looksLikeRead(call acpclient.ToolCall) bool {
+	return (call.Kind == acpclient.ToolRead || call.Kind == acpclient.ToolSearch) && call.Command == "" && len(call.Diffs) == 0
+}
+
+// changesFiles reports whether a call says that it edits, or may do so to the files it names.
+func changesFiles(call acpclient.ToolCall) bool {
+	switch call.Kind {
+	case acpclient.ToolEdit, acpclient.ToolDelete, acpclient.ToolMove:
+		return true
+	default:
+		return len(call.Diffs) > 0 || len(call.Paths) > 0 && call.Command == "" && !looksLikeRead(call)
+	}
+}
+
+// harmlessPaths reports whether every path of a request stays inside and is not sensitive.
+func (p Policy) harmlessPaths(request acpclient.Permission) bool {
+	return len(request.Resolved) == len(request.Call.Paths) &&
+		!slices.ContainsFunc(request.Call.Paths, p.sensitiveName) &&
 		!slices.ContainsFunc(request.Resolved, func(path acpclient.ResolvedPath) bool {
 			return !path.Inside || p.Sensitive(path.Path)
 		})
