@@ -32,6 +32,8 @@ type Conn struct {
 	mu             sync.Mutex
 	err            *Failure
 	info           Info
+	services       Services
+	logins         []string
 	lastCall       uint64
 	calls          map[uint64]func(reply)
 	sessions       map[SessionID]*Session
@@ -63,6 +65,10 @@ func (c *Conn) Initialize(ctx context.Context) (Info, error) {
 			ConfigOptions: &acp.SessionConfigOptionsCapabilities{Boolean: &acp.BooleanConfigOptionCapabilities{}},
 		}},
 	}
+	c.advertise(&params.ClientCapabilities)
+	params.ClientCapabilities.Elicitation = &acp.ElicitationCapabilities{
+		Form: &acp.ElicitationFormCapabilities{}, Url: &acp.ElicitationUrlCapabilities{},
+	}
 	if err := c.call(ctx, acp.AgentMethodInitialize, params, c.initialized); err != nil {
 		return Info{}, err
 	}
@@ -82,12 +88,16 @@ func (c *Conn) initialized(r reply) *Failure {
 	}
 	can := result.AgentCapabilities
 	info := Info{
-		Load:   can.LoadSession,
-		Resume: can.SessionCapabilities.Resume != nil,
-		Close:  can.SessionCapabilities.Close != nil,
-		List:   can.SessionCapabilities.List != nil,
-		Images: can.PromptCapabilities.Image,
-		Audio:  can.PromptCapabilities.Audio,
+		Load:     can.LoadSession,
+		Resume:   can.SessionCapabilities.Resume != nil,
+		Close:    can.SessionCapabilities.Close != nil,
+		List:     can.SessionCapabilities.List != nil,
+		Images:   can.PromptCapabilities.Image,
+		Audio:    can.PromptCapabilities.Audio,
+		Embedded: can.PromptCapabilities.EmbeddedContext,
+
+		SystemPrompt: can.SessionCapabilities.SystemPrompt != nil,
+		HTTPServers:  can.McpCapabilities.Http,
 	}
 	var steering struct{ Supported bool }
 	info.Steering = json.Unmarshal(result.Meta["steering"], &steering) == nil && steering.Supported
@@ -96,7 +106,7 @@ func (c *Conn) initialized(r reply) *Failure {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.info = info
+	c.info, c.logins = info, loginMethods(r.result)
 	return nil
 }
 

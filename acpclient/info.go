@@ -15,6 +15,10 @@ type Info struct {
 	Steering bool `json:"steering,omitempty"`
 	Images   bool `json:"images,omitempty"`
 	Audio    bool `json:"audio,omitempty"`
+	Embedded bool `json:"embedded,omitempty"`
+
+	SystemPrompt bool `json:"system_prompt,omitempty"`
+	HTTPServers  bool `json:"http_servers,omitempty"`
 }
 
 // A Prompt is the input of one turn.

@@ -25,13 +25,14 @@ type earlyUpdates struct {
 }
 
 // NewSession starts a session in the absolute directory dir. sink may be called before it returns.
-func (c *Conn) NewSession(ctx context.Context, dir string, sink func(Update)) (*Session, error) {
+func (c *Conn) NewSession(ctx context.Context, dir string, sink func(Update), extras ...Extra) (*Session, error) {
 	s := c.newSession(sink)
 	c.mu.Lock()
 	c.early.opening++
 	c.mu.Unlock()
 
-	params := acp.NewSessionRequest{Cwd: dir, McpServers: []acp.McpServer{}}
+	with := c.setUp(extras)
+	params := acp.NewSessionRequest{Cwd: dir, McpServers: with.servers, SystemPrompt: with.systemPrompt}
 	err := c.call(ctx, acp.AgentMethodSessionNew, params, s.created)
 
 	c.mu.Lock()
@@ -92,16 +93,17 @@ func (c *Conn) recipient(m *message, size int) *Session {
 
 // ResumeSession continues an earlier session, whose history sink does not hear again.
 // It fails with the cause [UnknownSession] only if a retry cannot help.
-func (c *Conn) ResumeSession(ctx context.Context, id SessionID, dir string, sink func(Update)) (*Session, error) {
+func (c *Conn) ResumeSession(ctx context.Context, id SessionID, dir string, sink func(Update), extras ...Extra) (*Session, error) {
 	s := c.newSession(sink)
 	s.id = id
 	var method string
 	var params any
+	with := c.setUp(extras)
 	switch info := c.offered(); {
 	case info.Resume:
-		method, params = acp.AgentMethodSessionResume, acp.ResumeSessionRequest{SessionId: s.wireID(), Cwd: dir}
+		method, params = acp.AgentMethodSessionResume, acp.ResumeSessionRequest{SessionId: s.wireID(), Cwd: dir, McpServers: with.servers, SystemPrompt: with.systemPrompt}
 	case info.Load:
-		method, params = acp.AgentMethodSessionLoad, acp.LoadSessionRequest{SessionId: s.wireID(), Cwd: dir, McpServers: []acp.McpServer{}}
+		method, params = acp.AgentMethodSessionLoad, acp.LoadSessionRequest{SessionId: s.wireID(), Cwd: dir, McpServers: with.servers, SystemPrompt: with.systemPrompt}
 		s.replaying.Store(true)
 	default:
 		return nil, &Failure{Cause: UnknownSession, Detail: "the harness cannot load sessions"}

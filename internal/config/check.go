@@ -18,12 +18,11 @@ var unmatchable = regexp.MustCompile(`^(~|\.\.?)?/|/$`)
 func (l *loader) checkSettings() error {
 	c := l.cfg
 	c.Language = strings.ReplaceAll(c.Language, "_", "-")
-	for i, pattern := range c.Context.Exclude {
-		if err := l.checkPattern(itemKey("context.exclude", i), pattern); err != nil {
-			return err
-		}
-	}
 	return cmp.Or(
+		l.checkPatterns("context.exclude", c.Context.Exclude),
+		l.checkPatterns("context.autoload", c.Context.Autoload),
+		l.positive("context.max_files", c.Context.MaxFiles),
+		l.positive("context.max_tokens", c.Context.MaxTokens),
 		choose(l, "language", &c.Language, "auto", "en", "zh-CN"),
 		choose(l, "progress", &c.Progress, ProgressOff, ProgressCompact, ProgressFull),
 		choose(l, "permissions.mode", &c.Permissions.Mode, Ask, ApproveReads, ApproveAll, DenyAll),
@@ -40,6 +39,15 @@ func (l *loader) checkPattern(key, pattern string) error {
 		return l.errorf(key, `not a valid pattern; close every [ and {, as in "**/*.{pem,key}"`)
 	case unmatchable.MatchString(pattern):
 		return l.errorf(key, `this would match no file; write it from the session's directory, as in "secrets/**" or "**/*.pem"`)
+	}
+	return nil
+}
+
+func (l *loader) checkPatterns(list string, patterns []string) error {
+	for i, pattern := range patterns {
+		if err := l.checkPattern(itemKey(list, i), pattern); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -66,6 +74,9 @@ func (l *loader) positive(key string, n int) error {
 }
 
 func (l *loader) checkAgents() error {
+	if err := l.checkServers("mcp_servers", l.cfg.MCPServers); err != nil {
+		return err
+	}
 	names := slices.Clone(l.builtin)
 	for _, name := range slices.Sorted(maps.Keys(l.cfg.Agents)) {
 		agent := l.cfg.Agents[name]
@@ -118,7 +129,8 @@ func (l *loader) checkAgent(name string, a *Agent) error {
 			return err
 		}
 	}
-	return l.checkCommand(key+".command", a.Command)
+	a.Model, a.Instructions = strings.TrimSpace(a.Model), strings.TrimSpace(a.Instructions)
+	return cmp.Or(l.checkCommand(key+".command", a.Command), l.checkServers(key+".mcp_servers", a.MCPServers))
 }
 
 func (l *loader) checkCommand(key string, command []string) error {

@@ -38,6 +38,9 @@ type Config struct {
 	Permissions  Permissions       `yaml:"permissions"`
 	Bindings     []Binding         `yaml:"bindings"`
 	Context      Context           `yaml:"context"`
+	Speech       Speech            `yaml:"speech"`
+	// MCPServers are given to every session.
+	MCPServers map[string]MCPServer `yaml:"mcp_servers"`
 }
 
 // Roots returns every directory that is listed, in or below which sessions may start.
@@ -83,6 +86,14 @@ type Agent struct {
 	AuthMethod string `yaml:"auth_method"`
 	// StartTimeout bounds each step of starting or resuming. Zero means the host's default.
 	StartTimeout time.Duration `yaml:"start_timeout"`
+	// Model is chosen whenever a session opens, before the session's own options.
+	Model string `yaml:"model"`
+	// Instructions are told to every session.
+	Instructions string `yaml:"instructions"`
+	// KeepWarm keeps a process ready for the next session.
+	KeepWarm bool `yaml:"keep_warm"`
+	// MCPServers add to [Config.MCPServers], and replace those of the same name.
+	MCPServers map[string]MCPServer `yaml:"mcp_servers"`
 }
 
 // Permissions governs the requests that harnesses send.
@@ -124,10 +135,14 @@ const (
 	UnattendedFail Unattended = "fail"
 )
 
-// Context says which of a project's files are sensitive.
+// Context says which of a project's files are sensitive, and which go with a session's first prompt.
 type Context struct {
 	// Exclude holds doublestar patterns, relative to the session's directory.
 	Exclude []string `yaml:"exclude"`
+	// Autoload holds patterns of the same kind. MaxFiles and MaxTokens bound what they attach in all.
+	Autoload  []string `yaml:"autoload"`
+	MaxFiles  int      `yaml:"max_files"`
+	MaxTokens int      `yaml:"max_tokens"`
 }
 
 // A Section is a pointer to one platform's settings: a struct that embeds [Platform]

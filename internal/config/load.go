@@ -45,6 +45,7 @@ func Load(path string, builtin []string, sections ...Section) (*Config, error) {
 		l.checkSettings,
 		l.checkRules,
 		l.checkSections,
+		l.checkSpeech,
 		l.checkAgents,
 		l.checkBindings,
 		l.resolveDirectories,
@@ -72,7 +73,7 @@ func defaults() *Config {
 			Timeout:    8 * time.Hour,
 			Unattended: UnattendedDeny,
 		},
-		Context: Context{Exclude: []string{"**/.env*", "**/secrets/**", "**/*.pem", "**/*.key"}},
+		Context: Context{MaxFiles: 10, MaxTokens: 5000, Exclude: []string{"**/.env*", "**/secrets/**", "**/*.pem", "**/*.key"}},
 	}
 }
 

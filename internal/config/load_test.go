@@ -95,7 +95,7 @@ func TestEveryKeyHoweverItIsSaved(t *testing.T) {
 					"mine":     {Command: []string{filepath.Join(m.dir, "bin/mine"), "--acp", m.path("rc")}, Share: new(false), Isolate: new(false)},
 				},
 				Permissions: config.Permissions{Mode: "ask", Approvers: "admins", Timeout: time.Hour, Unattended: "fail"},
-				Context:     config.Context{Exclude: []string{"*.secret"}},
+				Context:     config.Context{MaxFiles: 10, MaxTokens: 5000, Exclude: []string{"*.secret"}},
 			})
 			people := []chat.UserID{"007", "1001", "222222222222222222222222"}
 			wantEqual(t, m.pigeon, pigeon{Token: token, Loft: "北京", Platform: config.Platform{

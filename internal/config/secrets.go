@@ -19,8 +19,9 @@ var (
 	locationName = regexp.MustCompile(`(?i)_(FILE|DIR|PATH)$`)
 	// urlPassword is more lenient than url.Parse, since a proxy that does not parse is quoted in errors.
 	urlPassword = regexp.MustCompile(`^[^:@]*:(.+)@`)
-	// variableSecret matches a value that is one reference, or a URL whose password is.
-	variableSecret = regexp.MustCompile(`^\s*\$\{\w+\}\s*$|[:/]\$\{\w+\}@`)
+	// variableSecret matches a value that is one reference, perhaps after a scheme such as "Bearer",
+	// or a URL or flag whose password or parameter is.
+	variableSecret = regexp.MustCompile(`^\s*([\w-]+: )?(\w+ )?\$\{\w+\}\s*$|[:/]\$\{\w+\}@|=\$\{\w+\}(&|$)`)
 )
 
 // noteSecrets records what the setting key holds that must be masked.

@@ -19,6 +19,7 @@ import (
 	"github.com/acpbot/acpbot/internal/present"
 	"github.com/acpbot/acpbot/internal/router"
 	"github.com/acpbot/acpbot/internal/session"
+	"github.com/acpbot/acpbot/internal/speech"
 	"github.com/acpbot/acpbot/internal/store"
 )
 
@@ -47,6 +48,7 @@ func (in *Installation) Run(ctx context.Context, out io.Writer) error {
 	env := &commands.Env{
 		Config: in.Config, Store: d.Store, Host: d.Host, Roster: d.Roster, Doctor: d, Log: in.log,
 		Outbox: outbox.New(d.Store, in.platforms, in.Masker, in.log),
+		Speech: speech.New(in.Config.Speech),
 	}
 	presenter := &present.Presenter{
 		Config: in.Config, Host: env.Host, Outbox: env.Outbox, Masker: in.Masker,
@@ -56,6 +58,7 @@ func (in *Installation) Run(ctx context.Context, out io.Writer) error {
 	if env.Sessions, err = session.NewManager(in.Config, env.Store, env.Host, watch, in.log); err != nil {
 		return err
 	}
+	env.Host.Warm()
 	return in.serve(ctx, env, out)
 }
 
@@ -96,7 +99,7 @@ func (in *Installation) serve(ctx context.Context, env *commands.Env, out io.Wri
 			}
 		})
 	}
-	in.prune(ctx, env.Store)
+	in.prune(ctx, env)
 	wg.Wait()
 	return nil
 }
@@ -110,9 +113,9 @@ func (in *Installation) forget(env *commands.Env, gone chat.Conversation) {
 }
 
 // prune removes what has expired, now and then daily, until ctx ends.
-func (in *Installation) prune(ctx context.Context, db *store.Store) {
+func (in *Installation) prune(ctx context.Context, env *commands.Env) {
 	for ctx.Err() == nil {
-		if err := db.Prune(time.Now()); err != nil {
+		if err := errors.Join(env.Store.Prune(time.Now()), env.Host.Prune(time.Now())); err != nil {
 			in.log.Warn("old data was not pruned", "error", err)
 		}
 		select {

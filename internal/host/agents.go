@@ -29,6 +29,16 @@ type agent struct {
 	env          environment
 	// view is nil if the configuration turns isolation off.
 	view *isolation.View
+
+	services   acpclient.Services
+	authMethod string
+
+	model, instructions string
+	keepWarm            bool
+	servers             []acpclient.MCPServer
+	context             config.Context
+	// briefingsDir holds the markers of briefings that are owed.
+	briefingsDir string
 }
 
 // Builtin returns the names of the built-in agents, in order of preference.
@@ -56,11 +66,19 @@ func loadAgents(cfg *config.Config, private *privatePaths) ([]*agent, error) {
 		harness.Name = cmp.Or(settings.Harness, name)
 		a := &agent{
 			name:         name,
+			services:     acpclient.Services{Files: settings.ClientFS, Terminals: settings.ClientTerminal},
+			authMethod:   settings.AuthMethod,
 			configured:   configured,
 			demo:         harness.Name == acpclient.Demo && len(settings.Command) == 0,
 			mode:         cmp.Or(settings.Mode, harness.AskingMode),
 			startTimeout: cmp.Or(settings.StartTimeout, defaultStartTimeout),
 			env:          newEnvironment(harness, settings.Env, cfg.PlatformSecrets),
+			model:        settings.Model,
+			instructions: settings.Instructions,
+			keepWarm:     settings.KeepWarm,
+			servers:      mcpServers(cfg.MCPServers, settings.MCPServers),
+			context:      cfg.Context,
+			briefingsDir: filepath.Join(cfg.DataDir, "briefings"),
 		}
 		if a.demo {
 			harness.Command, harness.Shared, harness.Unasked = []string{self, "demo-agent"}, true, acpclient.UnaskedNothing
@@ -81,9 +99,10 @@ func loadAgents(cfg *config.Config, private *privatePaths) ([]*agent, error) {
 }
 
 // executable returns the absolute path of the agent's program, or "" if it is not installed.
-// It searches the agent's own PATH, but no relative entry, where a harness could plant a program.
-func (a *agent) executable() string {
-	program := a.harness.Command[0]
+func (a *agent) executable() string { return a.lookPath(a.harness.Command[0]) }
+
+// lookPath searches the agent's own PATH, but no relative entry, where a harness could plant a program.
+func (a *agent) lookPath(program string) string {
 	candidates := []string{program}
 	if !filepath.IsAbs(program) {
 		for _, dir := range filepath.SplitList(a.env["PATH"]) {

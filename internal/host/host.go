@@ -5,6 +5,8 @@ package host
 import (
 	"context"
 	"errors"
+	"io"
+	"time"
 
 	"github.com/acpbot/acpbot/acpclient"
 )
@@ -22,6 +24,18 @@ type Host interface {
 	Open(ctx context.Context, req OpenRequest, listener Listener) (Session, error)
 	// Probe starts the agent in a process of its own, opens a session and ends both.
 	Probe(ctx context.Context, agent string) (Probed, error)
+	// Past lists the sessions that the agent has stored for directories inside the workspaces,
+	// newest first. owner and unisolated are as in an [OpenRequest].
+	Past(ctx context.Context, agent, owner string, unisolated bool) ([]acpclient.PastSession, error)
+	// Warm starts the processes that agents with keep_warm hold ready. It returns at once.
+	Warm()
+	// Stash saves an attachment where harnesses can read it, under a harmless name and with
+	// its real media type. It stops reading with [ErrFileTooLarge].
+	Stash(ctx context.Context, name, mime string, content io.Reader) (acpclient.File, error)
+	// Prune removes the attachments that have expired.
+	Prune(now time.Time) error
+	// ReadFile returns a file inside a session's directory, unless context.exclude lists it.
+	ReadFile(ctx context.Context, dir, path string) (acpclient.Media, error)
 	// Isolation returns nil if harnesses can be isolated here, and else the reason why not.
 	Isolation() error
 }
@@ -71,7 +85,8 @@ type Opened struct {
 	Isolated bool
 	// ContextLost is set if the session to resume was gone, and this one is new.
 	ContextLost bool
-	// Unapplied are the overrides that the harness refused.
+	// Unapplied are the overrides that the harness refused, the agent's model among them,
+	// and under the option "mcp_servers" each server that was left out.
 	Unapplied []acpclient.Override
 }
 
@@ -93,6 +108,14 @@ type Session interface {
 	Prompt(acpclient.Prompt) error
 	// Answer settles a permission request. An empty option means cancelled. Late answers are dropped.
 	Answer(acpclient.PermissionID, acpclient.OptionID)
+	// Reply settles a question. Late replies are dropped.
+	Reply(acpclient.PermissionID, acpclient.Reply)
+	// Steer adds to the running turn. It returns nil only if the harness took the prompt.
+	Steer(context.Context, acpclient.Prompt) error
+	// SetOption sets an option, named by its ID or category. A Settings update reports any change.
+	SetOption(ctx context.Context, id, value string) error
+	// SetMode sets the mode. A Settings update reports any change.
+	SetMode(ctx context.Context, mode string) error
 	// Cancel asks the harness to end the turn, and answers all open requests as cancelled.
 	Cancel()
 	// Idle lets the session give way to others, until its next prompt. It opens busy.

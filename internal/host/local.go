@@ -95,7 +95,15 @@ func (l *Local) Open(ctx context.Context, req OpenRequest, listener Listener) (S
 		return nil, err
 	}
 	s := newSession(l.sessions, how, req, listener, l.workspaces)
-	if err := s.open(ctx); err != nil {
+	err = s.open(ctx)
+	if causeOf(err) == acpclient.SignedOut && s.process.wasSpare { // it may be older than the login
+		s = newSession(l.sessions, how, req, listener, l.workspaces)
+		err = s.open(ctx)
+	}
+	if causeOf(err) != acpclient.SignedOut {
+		l.sessions.keepWarm(how) // only now, so that its start does not slow this one
+	}
+	if err != nil {
 		return nil, err
 	}
 	return s, nil

@@ -26,21 +26,21 @@ var errEnded = &acpclient.Failure{Cause: acpclient.Crashed}
 
 func (s *session) setUp(ctx context.Context) error {
 	proc := s.process
-	select {
-	case <-proc.ready:
-	case <-proc.ended:
-		return errEnded
-	case <-ctx.Done():
-		return &acpclient.Failure{Cause: acpclient.Unresponsive, Detail: "initialize"}
+	if err := s.awaitHandshake(ctx); err != nil {
+		return err
 	}
 	remote, err := s.resumeOrCreate(ctx)
 	if err != nil {
 		return err
 	}
 	s.pool.change(func() { s.remote = remote })
+	if err := s.serve(); err != nil {
+		return err
+	}
 	if err := s.configure(ctx); err != nil {
 		return err
 	}
+	s.prepareBriefing(ctx)
 	s.opened.ID, s.opened.Settings = remote.ID(), remote.Settings()
 	s.opened.Info, s.opened.Isolated = proc.info, proc.command.View != nil
 
@@ -53,11 +53,22 @@ func (s *session) setUp(ctx context.Context) error {
 	return nil
 }
 
+func (s *session) awaitHandshake(ctx context.Context) error {
+	select {
+	case <-s.process.ready:
+		return nil
+	case <-s.process.ended:
+		return errEnded
+	case <-ctx.Done():
+		return &acpclient.Failure{Cause: acpclient.Unresponsive, Detail: "initialize"}
+	}
+}
+
 func (s *session) resumeOrCreate(ctx context.Context) (remote *acpclient.Session, err error) {
-	conn, req := s.process.conn, s.request
+	conn, req, extras := s.process.conn, s.request, s.extras()
 	if req.Resume != "" {
-		err = s.step(ctx, func(ctx context.Context) error {
-			remote, err = conn.ResumeSession(ctx, req.Resume, req.Dir, s.receive)
+		err = s.stepSignedIn(ctx, func(ctx context.Context) error {
+			remote, err = conn.ResumeSession(ctx, req.Resume, req.Dir, s.receive, extras...)
 			return err
 		})
 		if causeOf(err) != acpclient.UnknownSession {
@@ -65,8 +76,8 @@ func (s *session) resumeOrCreate(ctx context.Context) (remote *acpclient.Session
 		}
 		s.opened.ContextLost = true
 	}
-	err = s.step(ctx, func(ctx context.Context) error {
-		remote, err = conn.NewSession(ctx, req.Dir, s.receive)
+	err = s.stepSignedIn(ctx, func(ctx context.Context) error {
+		remote, err = conn.NewSession(ctx, req.Dir, s.receive, extras...)
 		return err
 	})
 	return remote, err
@@ -74,7 +85,11 @@ func (s *session) resumeOrCreate(ctx context.Context) (remote *acpclient.Session
 
 // configure sets the mode last, since an option can change it.
 func (s *session) configure(ctx context.Context) error {
-	for _, o := range s.request.Overrides {
+	overrides := s.request.Overrides
+	if model := s.launch.agent.model; model != "" {
+		overrides = append([]acpclient.Override{{Option: "model", Value: model}}, overrides...)
+	}
+	for _, o := range overrides {
 		err := s.step(ctx, func(ctx context.Context) error { return s.remote.SetOption(ctx, o.Option, o.Value) })
 		if causeOf(err) == acpclient.Refused {
 			s.opened.Unapplied = append(s.opened.Unapplied, o)

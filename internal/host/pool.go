@@ -26,6 +26,8 @@ type pool struct {
 	// processes leaves out those that are ending. Each has a session.
 	processes []*process
 	queue     []*session
+	// spares are not among the processes, and so give way to any of them.
+	spares []*spare
 	// leaving are the sessions that a harness has yet to let go of.
 	leaving map[*session]struct{}
 	// clock orders the moments at which sessions became idle.
@@ -50,6 +52,7 @@ func (p *pool) change(edit func()) {
 	for len(p.queue) > 0 && !isClosed(p.closed) && p.seat(p.queue[0]) {
 		p.queue = slices.Delete(p.queue, 0, 1)
 	}
+	p.fitSpares()
 }
 
 // enter waits until s has a process, which may still be starting.
@@ -99,9 +102,8 @@ func (p *pool) seat(s *session) bool {
 		return false
 	}
 	if proc == nil {
-		proc = newProcess(p, s.launch)
+		proc = p.obtain(s.launch)
 		p.processes = append(p.processes, proc)
-		p.running.Go(proc.run)
 	}
 	s.process = proc
 	proc.sessions = append(proc.sessions, s)
@@ -177,17 +179,20 @@ func (p *pool) remove(s *session, last *acpclient.Exited) {
 		return
 	}
 	if s.remote != nil {
-		s.remote.Cancel() // ahead of the end of the harness's input
+		s.Cancel() // ahead of the end of the harness's input
 	}
 	if proc.sessions = without(proc.sessions, s); len(proc.sessions) == 0 {
 		p.processes = without(p.processes, proc)
 		proc.stop()
 	}
 	p.leaving[s] = struct{}{}
-	remote, announce := s.remote, s.announced
+	remote, place, announce := s.remote, s.place, s.announced
 	p.running.Go(func() {
 		if last != nil && announce {
 			s.exit(*last)
+		}
+		if place != nil {
+			place.close()
 		}
 		proc.release(remote)
 		p.change(func() { delete(p.leaving, s) })

@@ -36,7 +36,8 @@ type launch struct {
 // A process is one harness, from its start to the end of its tree.
 type process struct {
 	launch
-	pool *pool
+	pool  *pool
+	login login
 
 	// stop closes the harness's input and allows it the grace period. kill does not wait.
 	stop, kill       func()
@@ -54,6 +55,8 @@ type process struct {
 	served int
 	// retired is set if it takes no new sessions.
 	retired bool
+	// wasSpare is set if it started before a session asked for it.
+	wasSpare bool
 }
 
 func newProcess(pool *pool, how launch) *process {
@@ -137,6 +140,7 @@ func (p *process) serve() *acpclient.Failure {
 func (p *process) initialize(child *isolation.Process) *acpclient.Failure {
 	ctx, cancel := context.WithTimeout(context.Background(), p.agent.startTimeout)
 	defer cancel()
+	p.conn.Offer(p.agent.services)
 	info, err := p.conn.Initialize(ctx)
 	failure, failed := errors.AsType[*acpclient.Failure](err)
 	switch {

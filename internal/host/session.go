@@ -1,6 +1,7 @@
 package host
 
 import (
+	"context"
 	"sync"
 	"sync/atomic"
 
@@ -23,9 +24,16 @@ type session struct {
 	delivering sync.Mutex
 	muted      atomic.Bool
 
+	retry retry
+
+	// briefing is nil unless the context is owed one.
+	briefing atomic.Pointer[briefing]
+
 	// pool.mu guards the rest. process and remote do not change once Open has returned.
 	process *process
 	remote  *acpclient.Session
+	// place is nil unless the agent may call the file or terminal methods.
+	place *workplace
 	// announced is set if Open succeeded, and gone once the session has lost its place.
 	announced, gone bool
 	// idleSince is a reading of the pool's clock, or zero while the session is busy.
@@ -49,6 +57,8 @@ func (s *session) Prompt(prompt acpclient.Prompt) error {
 	if gone {
 		return ErrSessionGone
 	}
+	prompt = s.brief(prompt)
+	s.retry.hold(s.launch.agent, prompt)
 	s.remote.Prompt(prompt)
 	return nil
 }
@@ -57,7 +67,35 @@ func (s *session) Answer(id acpclient.PermissionID, option acpclient.OptionID) {
 	s.remote.Answer(id, option)
 }
 
-func (s *session) Cancel() { s.remote.Cancel() }
+func (s *session) Reply(id acpclient.PermissionID, reply acpclient.Reply) { s.remote.Reply(id, reply) }
+
+func (s *session) Steer(ctx context.Context, prompt acpclient.Prompt) error {
+	return s.act(ctx, func(ctx context.Context) error { return s.remote.Steer(ctx, prompt) })
+}
+
+func (s *session) SetOption(ctx context.Context, id, value string) error {
+	return s.act(ctx, func(ctx context.Context) error { return s.remote.SetOption(ctx, id, value) })
+}
+
+func (s *session) SetMode(ctx context.Context, mode string) error {
+	return s.act(ctx, func(ctx context.Context) error { return s.remote.SetMode(ctx, mode) })
+}
+
+// act makes a call to the harness, unless the session has lost its place there.
+func (s *session) act(ctx context.Context, call func(context.Context) error) error {
+	s.pool.mu.Lock()
+	gone := s.gone
+	s.pool.mu.Unlock()
+	if gone {
+		return ErrSessionGone
+	}
+	return s.step(ctx, call)
+}
+
+func (s *session) Cancel() {
+	s.retry.cancel()
+	s.remote.Cancel()
+}
 
 func (s *session) Idle() {
 	s.pool.change(func() {
@@ -85,13 +123,23 @@ func (s *session) Kill() {
 
 // receive passes an update from the harness on to the listener.
 func (s *session) receive(update acpclient.Update) {
+	if s.retries(update) {
+		return
+	}
 	switch u := update.(type) {
 	case acpclient.Permission:
 		u.Resolved = s.workspaces.resolvePaths(s.request.Dir, u.Call)
 		update = u
+	case acpclient.Media:
+		update = described(u)
+	case acpclient.Link:
+		s.sendLinked(u)
+		return
 	case acpclient.TurnEnded:
+		s.settleBriefing(u)
 		if u.Failure != nil && u.Failure.Cause == acpclient.SignedOut {
 			s.process.retire() // it may not notice a new login
+			s.pool.change(func() { s.pool.dropSpare(s.launch.agent) })
 		}
 	}
 	s.delivering.Lock()

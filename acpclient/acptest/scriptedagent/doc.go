@@ -38,9 +38,33 @@
 //	options ID:KIND...      offer these options in the turn's later requests
 //	withdraw PATH [FILE]    ask for an edit, and withdraw the request once FILE exists
 //
+// Questions. Each waits for its reply, and then says "accept\n", "decline\n", "cancel\n", or
+// "refused\n" for an error. Values follow "accept" as JSON, by name: accept count=3 name="Ada".
+//
+//	form                    four fields: Colour (Red or Blue), Extras (any of Tests, Docs and
+//	                        Lint; optional), Name (text) and Count (a whole number, 1 to 10).
+//	                        Their names and values are the same words in lower case.
+//	form JSON [NAME...]     a form with these properties, of which the named ones are required
+//	choose TEXT CHOICE...   a form with the one field "answer"
+//	visit URL               ask to open a URL
+//	retract [FILE]          send the usual form, and withdraw it once FILE exists
+//
+// Calls to the client, advertised or not. Each waits for its answer, and if that is an error,
+// says "error CODE: MESSAGE\n".
+//
+//	with JSON               add these parameters to the next read, write or command
+//	fsread PATH             say "content: " and the file's text
+//	fswrite PATH TEXT       say "written\n"
+//	termstart COMMAND ARG...  create a terminal; the next steps act on the process's latest
+//	termwait                say "exit CODE\n" or "signal NAME\n"
+//	termoutput              say "output: " or "truncated: ", and the output
+//	termkill, termrelease   kill it; release it
+//	term COMMAND ARG...     termstart, termwait, termoutput and termrelease
+//
 // Time. A cancel ends the turn as "cancelled", between steps or in one that waits.
 //
 //	wait [FILE]             wait until FILE exists, or else until the cancel
+//	steered                 wait until the session has been steered
 //	sleep DURATION          wait that long
 //	touch FILE              create FILE, to tell a test how far the script is
 //	mark                    note the time silently, for a benchmark
@@ -85,13 +109,22 @@
 //	-no-load                offer neither session/load nor session/resume
 //	-load-only              offer only session/load, which replays the history
 //	-replay-late            the same, and replay just after the response
+//	-system-prompt          offer to take a system prompt, which shows only in the trace
+//	-mcp-http               the same for MCP servers over HTTP
+//	-media                  take images, audio and embedded files in prompts
 //	-no-close               do not offer session/close
+//	-no-list                do not offer session/list, whose titles are the first prompts
+//	-past ID,DIR,PROMPT     store a session, as if a terminal had begun it; may be repeated
+//	-steering               offer steering; a steered turn says "steered: TEXT\n" at once
+//	-commands NAME,...      offer these slash commands besides "compact"; they are echoed
 //	-unknown-session CODE   load and resume find no session, and say so with -32002 or -32603
 //	-refuse-mode            refuse every change of mode
 //	-hang METHOD            never answer METHOD
 //	-delay METHOD=DURATION  answer METHOD that much later
 //	-wait METHOD=FILE       answer METHOD once FILE exists
 //	-signed-out FILE        refuse sessions and prompts with -32000 until FILE exists
+//	-login-for METHOD       refuse METHOD with -32000 until authenticate names "api-key"; also offer
+//	                        "stale", which fails, and the terminal methods "tty" and "old-tty"
 //	-auth-methods           list ways to sign in, although signed in
 //	-banner                 print a line of text at the start
 //	-protocol N             answer the handshake with this protocol version

@@ -20,7 +20,13 @@ var (
 	noLoad         = flag.Bool("no-load", false, "offer neither load nor resume")
 	loadOnly       = flag.Bool("load-only", false, "offer load but not resume")
 	replayLate     = flag.Bool("replay-late", false, "offer only load, and replay after the response")
+	systemPrompt   = flag.Bool("system-prompt", false, "offer to take a system prompt")
+	mcpHTTP        = flag.Bool("mcp-http", false, "offer to take MCP servers over HTTP")
+	media          = flag.Bool("media", false, "take images, audio and embedded files")
 	noClose        = flag.Bool("no-close", false, "do not offer close")
+	noList         = flag.Bool("no-list", false, "do not offer list")
+	steering       = flag.Bool("steering", false, "offer steering")
+	commands       = flag.String("commands", "", "offer these slash commands too: `a,b`")
 	unknownSession = flag.Int("unknown-session", 0, "fail load and resume with this error `code`")
 	refuseMode     = flag.Bool("refuse-mode", false, "refuse every change of mode")
 	signedOut      = flag.String("signed-out", "", "want a login until `file` exists")
@@ -74,6 +80,7 @@ func parseFlags() {
 		holds[method] = func() { awaitFile(file, nil) }
 		return nil
 	})
+	flag.Func("past", "store a session: `id,dir,prompt`", plant)
 	flag.Parse()
 }
 

@@ -3,6 +3,9 @@ package main
 import "strings"
 
 func handle(m *message) {
+	if guardLogin(m) {
+		return
+	}
 	switch m.Method {
 	case "initialize":
 		m.reply(handshake())
@@ -16,6 +19,8 @@ func handle(m *message) {
 	switch {
 	case !offered(m.Method):
 		m.refuse(codeMethodNotFound, "Method not found", nil)
+	case m.Method == "session/list":
+		list(m)
 	case m.Method == "session/new":
 		create(m)
 	case m.Method == "session/load" || m.Method == "session/resume":
@@ -37,6 +42,10 @@ func offered(method string) bool {
 		return !*noLoad && !*loadOnly && !*replayLate
 	case "session/close":
 		return !*noClose
+	case "session/list":
+		return !*noList
+	case "_session/steering":
+		return *steering
 	case "session/new", "session/prompt", "session/cancel", "session/set_mode", "session/set_config_option":
 		return true
 	default:
@@ -46,20 +55,25 @@ func offered(method string) bool {
 
 func handshake() object {
 	capabilities := object{}
-	for _, capability := range []string{"resume", "close"} {
+	for _, capability := range []string{"resume", "close", "list"} {
 		if offered("session/" + capability) {
 			capabilities[capability] = object{}
 		}
 	}
-	methods := []object{}
+	if *systemPrompt {
+		capabilities["systemPrompt"] = object{}
+	}
+	methods := append([]object{}, loginMethods()...)
 	if *authMethods || *signedOut != "" {
 		methods = append(methods, object{"id": "browser", "name": "Sign in with a browser"})
 	}
 	return object{
-		"protocolVersion":   *protocol,
-		"agentInfo":         object{"name": *name, "version": "1.0.0"},
-		"agentCapabilities": object{"loadSession": offered("session/load"), "sessionCapabilities": capabilities},
-		"authMethods":       methods,
+		"_meta":           object{"steering": object{"supported": *steering}},
+		"protocolVersion": *protocol,
+		"agentInfo":       object{"name": *name, "version": "1.0.0"},
+		"agentCapabilities": object{"loadSession": offered("session/load"), "sessionCapabilities": capabilities,
+			"promptCapabilities": object{"image": *media, "audio": *media, "embeddedContext": *media}, "mcpCapabilities": object{"http": *mcpHTTP}},
+		"authMethods": methods,
 	}
 }
 
@@ -71,9 +85,15 @@ func create(m *message) {
 	}
 	sessions.Store(s.id, s)
 	m.reply(s.state())
-	s.update("available_commands_update", object{
-		"availableCommands": []object{{"name": "compact", "description": "Shorten the context"}},
-	})
+	s.offerCommands()
+}
+
+func (s *session) offerCommands() {
+	offers := []object{{"name": "compact", "description": "Shorten the context"}}
+	for name := range strings.FieldsSeq(strings.ReplaceAll(*commands, ",", " ")) {
+		offers = append(offers, object{"name": name, "description": "Run " + name})
+	}
+	s.update("available_commands_update", object{"availableCommands": offers})
 }
 
 func restore(m *message) {
@@ -100,6 +120,7 @@ func restore(m *message) {
 	if !*replayLate {
 		m.reply(s.state())
 	}
+	s.offerCommands()
 }
 
 func (s *session) handle(m *message) {
@@ -110,6 +131,8 @@ func (s *session) handle(m *message) {
 			texts = append(texts, block.Text)
 		}
 		go s.begin(m).play(strings.Join(texts, "\n"))
+	case "_session/steering":
+		s.steer(m)
 	case "session/cancel":
 		s.cancel()
 	case "session/close":
