@@ -23,7 +23,7 @@ type realSession struct {
 	model *modeltest.Server
 }
 
-var recipes = []modeltest.Recipe{modeltest.Claude, modeltest.Codex, modeltest.Gemini}
+var recipes = []modeltest.Recipe{modeltest.Claude, modeltest.Codex, modeltest.Gemini, modeltest.Qwen, modeltest.OpenCode}
 
 func eachHarness(t *testing.T, story func(*testing.T, modeltest.Recipe)) {
 	for _, recipe := range recipes {

@@ -62,6 +62,45 @@ env_key = "OPENAI_API_KEY"
 			"NO_BROWSER":             "1",
 		},
 	}
+
+	Qwen = Recipe{
+		Harness: "qwen",
+		// Its memory would follow each turn with a request of its own.
+		Files: map[string]string{".qwen/settings.json": `{
+	"general": {"enableAutoUpdate": false},
+	"privacy": {"usageStatisticsEnabled": false},
+	"telemetry": {"enabled": false},
+	"memory": {"enableManagedAutoMemory": false, "enableManagedAutoDream": false}
+}`},
+		Env: map[string]string{
+			"OPENAI_BASE_URL": "{URL}/qwen/v1",
+			"OPENAI_API_KEY":  apiKey,
+			"OPENAI_MODEL":    "scripted",
+			"NO_BROWSER":      "1",
+		},
+	}
+
+	OpenCode = Recipe{
+		Harness: "opencode",
+		Files: map[string]string{".config/opencode/opencode.json": `{
+	"autoupdate": false,
+	"share": "disabled",
+	"enabled_providers": ["scripted"],
+	"model": "scripted/scripted",
+	"provider": {"scripted": {
+		"npm": "@ai-sdk/openai-compatible",
+		"options": {"baseURL": "{URL}/opencode/v1", "apiKey": "` + apiKey + `"},
+		"models": {"scripted": {"limit": {"context": 200000, "output": 8000}}}
+	}}
+}`},
+		Env: map[string]string{
+			"OPENCODE_DISABLE_MODELS_FETCH":    "1",
+			"OPENCODE_DISABLE_AUTOUPDATE":      "1",
+			"OPENCODE_DISABLE_DEFAULT_PLUGINS": "1",
+			"OPENCODE_DISABLE_LSP_DOWNLOAD":    "1",
+			"npm_config_offline":               "true",
+		},
+	}
 )
 
 // Env returns the variables that the recipe's harness needs in order to use s.

@@ -34,6 +34,9 @@ var formats = map[string]format{
 	"POST /v1/messages":          anthropic{},
 	"POST /v1/responses":         responses{},
 	"POST /v1beta/models/{call}": gemini{},
+
+	"POST /qwen/v1/chat/completions":     qwen{},
+	"POST /opencode/v1/chat/completions": openCode{},
 }
 
 // A Server answers each request from the script of the conversation's latest prompt. It keeps
