@@ -17,6 +17,8 @@ type Harness struct {
 	Unasked Unasked
 	// Shared is set if one process may serve several sessions.
 	Shared bool
+	// ListsByDir is set if it lists past sessions only for one directory at a time.
+	ListsByDir bool
 	// Install and Login are commands for a person to run on the host.
 	Install, Login string
 	// Reopen is the terminal command that continues a session, with %s for its ID. Empty if none is known.

@@ -20,28 +20,44 @@ type PastSession struct {
 	UpdatedAt time.Time `json:"updated_at,omitzero"`
 }
 
-// Past lists the stored sessions, newest first. It needs [Info.List].
-func (c *Conn) Past(ctx context.Context) ([]PastSession, error) {
+// Past lists the stored sessions of the directories, newest first. The empty directory
+// stands for any. It needs [Info.List].
+func (c *Conn) Past(ctx context.Context, dirs ...string) ([]PastSession, error) {
 	var past []PastSession
-	var params acp.ListSessionsRequest
-	seen := make(map[acp.SessionId]bool) // pages shift as sessions are used
-	for range maxPages {
-		var page acp.ListSessionsResponse
-		if err := c.call(ctx, acp.AgentMethodSessionList, params, func(r reply) *Failure { return r.decode(&page) }); err != nil {
+	seen := make(map[acp.SessionId]bool) // directories overlap, and pages shift
+	for _, dir := range dirs {
+		listed, err := c.list(ctx, dir)
+		if err != nil {
 			return nil, err
 		}
-		for _, info := range page.Sessions {
+		for _, info := range listed {
 			if !seen[info.SessionId] {
 				seen[info.SessionId] = true
 				past = append(past, pastSession(info))
 			}
 		}
+	}
+	slices.SortStableFunc(past, func(a, b PastSession) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
+	return past, nil
+}
+
+func (c *Conn) list(ctx context.Context, dir string) ([]acp.SessionInfo, error) {
+	var listed []acp.SessionInfo
+	var params acp.ListSessionsRequest
+	if dir != "" {
+		params.Cwd = &dir
+	}
+	for range maxPages {
+		var page acp.ListSessionsResponse
+		if err := c.call(ctx, acp.AgentMethodSessionList, params, func(r reply) *Failure { return r.decode(&page) }); err != nil {
+			return nil, err
+		}
+		listed = append(listed, page.Sessions...)
 		if params.Cursor = page.NextCursor; params.Cursor == nil || *params.Cursor == "" {
 			break
 		}
 	}
-	slices.SortStableFunc(past, func(a, b PastSession) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
-	return past, nil
+	return listed, nil
 }
 
 func pastSession(info acp.SessionInfo) PastSession {

@@ -8,11 +8,15 @@ import (
 	"github.com/coder/acp-go-sdk"
 )
 
-// A request is a permission request that waits for its answer.
+// A request is a permission request or a question that waits for its answer.
 type request struct {
 	session *Session
 	rpcID   json.RawMessage
 	offers  []wireOffer
+	// question is set if it is an elicitation.
+	question *Question
+	// decided, if set, takes the answer in place of the harness.
+	decided func(OptionID)
 }
 
 func (c *Conn) asked(m *message) {
@@ -75,6 +79,14 @@ func (s *Session) cancelRequests() {
 func (c *Conn) answer(id PermissionID, option OptionID) {
 	r := c.requests[id]
 	delete(c.requests, id)
+	if r.question != nil {
+		c.reply(r.rpcID, *r.question, Reply{Action: Dismiss})
+		return
+	}
+	if r.decided != nil {
+		r.decided(option)
+		return
+	}
 	outcome := acp.NewRequestPermissionOutcomeCancelled()
 	if option != "" && slices.ContainsFunc(r.offers, func(o wireOffer) bool { return o.ID == option }) {
 		outcome = acp.NewRequestPermissionOutcomeSelected(acp.PermissionOptionId(option))

@@ -75,6 +75,8 @@ func (c *Conn) handle(line []byte) {
 		c.settle(m)
 	case m.Method == acp.ClientMethodSessionRequestPermission && m.ID != nil:
 		c.asked(m)
+	case m.Method == acp.ClientMethodElicitationCreate && m.ID != nil:
+		c.questioned(m)
 	case m.Method == acp.ClientMethodSessionUpdate:
 		if s := c.recipient(m, len(line)); s != nil {
 			s.receive(&m.Params.Update)
@@ -82,7 +84,7 @@ func (c *Conn) handle(line []byte) {
 	case m.Method == methodCancelRequest:
 		c.withdrawn(m.Params.RequestID)
 	case present(m.ID):
-		c.send(outgoing{ID: m.ID, Error: acp.NewMethodNotFound(m.Method)})
+		c.serve(m)
 	}
 }
 

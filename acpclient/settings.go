@@ -21,6 +21,8 @@ type settings struct {
 	Settings
 	// nativeModes is set if the harness has modes apart from its options.
 	nativeModes bool
+	// legacyModels is set if the only option stands for the harness's list of models.
+	legacyModels bool
 }
 
 // Settings returns the session's current modes and options. They must not be modified.
@@ -59,20 +61,24 @@ func (s *Session) SetMode(ctx context.Context, mode string) error {
 	return nil
 }
 
-// SetOption sets one of the session's options. The harness judges the value, since some
-// take more than they list.
+// SetOption sets the option with that ID, or else the first of that category. The harness
+// judges the value, since some take more than they list.
 func (s *Session) SetOption(ctx context.Context, id, value string) error {
-	options := s.Settings().Options
-	i := slices.IndexFunc(options, func(o Option) bool { return o.ID == id })
-	if i < 0 {
-		offered := make([]Choice, len(options))
-		for i, option := range options {
+	st := s.currentSettings()
+	option, ok := st.Option(id)
+	if !ok {
+		offered := make([]Choice, len(st.Options))
+		for i, option := range st.Options {
 			offered[i].ID = option.ID
 		}
 		return notOffered("option", id, offered)
 	}
+	id = option.ID
+	if st.legacyModels && id == categoryModel {
+		return s.setLegacyModel(ctx, option, value)
+	}
 	var params acp.SetSessionConfigOptionRequest
-	if options[i].Boolean {
+	if option.Boolean {
 		on, err := strconv.ParseBool(value)
 		if err != nil {
 			return notOffered("value", value, booleanChoices)
@@ -93,6 +99,18 @@ func (s *Session) SetOption(ctx context.Context, id, value string) error {
 		}
 		return failure
 	})
+}
+
+// Option returns the option with that ID, or else the first of that category.
+func (s Settings) Option(name string) (Option, bool) {
+	i := slices.IndexFunc(s.Options, func(o Option) bool { return o.ID == name })
+	if i < 0 && name != "" {
+		i = slices.IndexFunc(s.Options, func(o Option) bool { return o.Category == name })
+	}
+	if i < 0 {
+		return Option{}, false
+	}
+	return s.Options[i], true
 }
 
 func notOffered(what, name string, offered []Choice) *Failure {
@@ -129,6 +147,9 @@ func (s *Session) modeAnnounced(text string) bool {
 
 func (st *settings) setState(state sessionState) {
 	st.setOptions(state.ConfigOptions)
+	if len(st.Options) == 0 && len(state.Models.Available) > 0 {
+		st.legacyModels, st.Options = true, []Option{state.Models.option()}
+	}
 	if state.Modes != nil && len(state.Modes.Available) > 0 {
 		st.nativeModes, st.Modes = true, state.Modes.Available
 		st.setMode(state.Modes.Current)
@@ -147,7 +168,7 @@ func (st *settings) setOptions(options []wireOption) {
 	if options == nil {
 		return
 	}
-	st.Options = make([]Option, len(options))
+	st.legacyModels, st.Options = false, make([]Option, len(options))
 	for i, o := range options {
 		st.Options[i] = Option{ID: o.ID, Name: o.Name, Category: o.Category, Value: readable(o.Value), Choices: flatten(o.Choices)}
 		if o.Type == "boolean" {

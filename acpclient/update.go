@@ -27,7 +27,7 @@ type (
 	// Title is the harness's name for the session.
 	Title struct{ Text string }
 
-	// Withdrawn says that the harness no longer waits for the answer to a [Permission].
+	// Withdrawn says that the harness no longer waits for the answer to a [Permission] or [Question].
 	Withdrawn struct{ ID PermissionID }
 
 	// TurnEnded answers a prompt: with a reason, or with a failure that the process survived.
@@ -116,8 +116,9 @@ type Option struct {
 	Boolean  bool     `json:"boolean,omitempty"`
 }
 
-// A Choice is one value of a mode or an option.
+// A Choice is one value of a mode, an option or a field.
 type Choice struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
+	ID          string `json:"id"`
+	Name        string `json:"name"`
+	Description string `json:"description,omitempty"`
 }

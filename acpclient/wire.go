@@ -13,6 +13,10 @@ type message struct {
 	Result  json.RawMessage `json:"result"`
 	Error   json.RawMessage `json:"error"`
 	Params  struct {
+		wireQuestion
+
+		serviceParams
+
 		SessionID SessionID       `json:"sessionId"`
 		Update    wireUpdate      `json:"update"`
 		ToolCall  *toolPatch      `json:"toolCall"`
@@ -80,8 +84,12 @@ type contentBlock struct {
 	Text     string `json:"text"`
 	MimeType string `json:"mimeType"`
 	URI      string `json:"uri"`
+	Data     string `json:"data"`
 	Resource struct {
-		URI string `json:"uri"`
+		URI      string `json:"uri"`
+		MimeType string `json:"mimeType"`
+		Text     string `json:"text"`
+		Blob     string `json:"blob"`
 	} `json:"resource"`
 }
 
@@ -98,6 +106,7 @@ type sessionState struct {
 		Current   string   `json:"currentModeId"`
 		Available []Choice `json:"availableModes"`
 	} `json:"modes"`
+	Models        wireModels   `json:"models"`
 	ConfigOptions []wireOption `json:"configOptions"`
 }
 

@@ -27,13 +27,17 @@ type object = map[string]any
 type message struct {
 	ID     json.RawMessage
 	Method string
+	line   []byte
 	Params struct {
-		SessionID, Cwd, ModeID, ConfigID string
-		Value                            any
-		Prompt                           []struct{ Text string }
+		SessionID, Cwd, ModeID, ConfigID, MethodID string
+		Cursor                                     string
+		Value                                      any
+		Prompt                                     []struct{ Text string }
 	}
 	Result struct {
 		Outcome struct{ OptionID string }
+		Action  string
+		Content map[string]json.RawMessage
 	}
 }
 
@@ -78,7 +82,7 @@ func readLines(stdin io.Reader, trace io.Writer) error {
 		if _, err := trace.Write(line); err != nil {
 			return err
 		}
-		var m message
+		m := message{line: line}
 		if err := json.Unmarshal(line, &m); err != nil {
 			return fmt.Errorf("the client wrote %.200q: %w", line, err)
 		}

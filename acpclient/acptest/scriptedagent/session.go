@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // sessions holds the open sessions, by ID.
@@ -26,6 +27,8 @@ var choices = map[string][]any{
 type session struct {
 	id, dir string
 	marks   string
+	running atomic.Bool
+	steered chan struct{}
 
 	mu         sync.Mutex
 	values     map[string]any
@@ -39,6 +42,7 @@ func newSession(id, dir string) *session {
 		id: id, dir: dir,
 		values:     map[string]any{"mode": *startMode, "model": "small", "fast": false},
 		cancelTurn: func() {},
+		steered:    make(chan struct{}, 1),
 	}
 }
 
@@ -116,7 +120,7 @@ func (s *session) create() error {
 	if err := os.MkdirAll(filepath.Dir(s.file()), 0o700); err != nil {
 		return err
 	}
-	return os.WriteFile(s.file(), nil, 0o600)
+	return errors.Join(os.WriteFile(s.file(), nil, 0o600), os.WriteFile(s.file()+dirSuffix, []byte(s.dir), 0o600))
 }
 
 func (s *session) record(prompt string) error {

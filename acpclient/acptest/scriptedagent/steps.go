@@ -32,6 +32,22 @@ var steps = map[string]func(*turn, step){
 	"options":  (*turn).setOffers,
 	"withdraw": (*turn).withdraw,
 
+	"form":    (*turn).form,
+	"choose":  (*turn).choose,
+	"visit":   (*turn).visit,
+	"retract": (*turn).retract,
+
+	"steered":     (*turn).awaitSteering,
+	"with":        (*turn).with,
+	"fsread":      (*turn).fsRead,
+	"fswrite":     (*turn).fsWrite,
+	"term":        (*turn).term,
+	"termstart":   func(t *turn, s step) { t.termStart(s) },
+	"termwait":    (*turn).termWait,
+	"termoutput":  (*turn).termOutput,
+	"termkill":    func(t *turn, _ step) { t.onTerminal("kill") },
+	"termrelease": func(t *turn, _ step) { t.onTerminal("release") },
+
 	"wait":  (*turn).wait,
 	"sleep": func(t *turn, s step) { t.sleep(s.duration(1)) },
 	"touch": func(t *turn, s step) { check(os.WriteFile(t.path(s.arg(1)), nil, 0o600)) },

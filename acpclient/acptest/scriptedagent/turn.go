@@ -16,6 +16,8 @@ type turn struct {
 	ended     bool
 	messageID string
 	offers    []offer
+	// extra holds parameters for the next call to the client.
+	extra object
 }
 
 func (s *session) begin(request *message) *turn {
@@ -23,6 +25,7 @@ func (s *session) begin(request *message) *turn {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.cancelTurn = cancel
+	s.running.Store(true)
 	return &turn{session: s, request: request, cancelled: ctx.Done(), offers: usualOffers}
 }
 
@@ -55,6 +58,9 @@ func (t *turn) isCancelled() bool {
 // end reports whether the turn was still running.
 func (t *turn) end() bool {
 	running := !t.ended
+	if running {
+		t.running.Store(false)
+	}
 	t.ended, t.cancelled = true, nil
 	return running
 }
