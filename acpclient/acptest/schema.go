@@ -76,6 +76,9 @@ func (s *schema) check(line []byte) error {
 		return errors.New("it is both a call and a response")
 	case strings.HasPrefix(m.Method, "_"):
 		return nil // an extension
+	case m.Method == "session/set_model":
+		// ACP has dropped it, but Gemini knows no other way. It is shaped like a change of mode.
+		return s.validate("SetSessionModeRequest", bytes.Replace(m.Params, []byte(`"modelId"`), []byte(`"modeId"`), 1))
 	case !known:
 		return errors.New("agents have no such method")
 	case (m.ID == nil) != strings.HasSuffix(definition, "Notification"):
@@ -90,6 +93,8 @@ func (s *schema) checkResponse(m Message) error {
 		return errors.New("a response has an ID, and either a result or an error")
 	case m.Error != nil:
 		return s.validate("Error", m.Error)
+	case bytes.HasPrefix(m.Result, []byte(`{"action":`)):
+		return s.validate("CreateElicitationResponse", m.Result)
 	default:
 		// A client that advertises no optional method serves only this one.
 		return s.validate("RequestPermissionResponse", m.Result)
