@@ -32,7 +32,7 @@ func TestDefaults(t *testing.T) {
 		MaxSessions: 200, MaxProcesses: 8, IdleTimeout: 15 * time.Minute,
 		Progress:    config.ProgressCompact,
 		Permissions: config.Permissions{Mode: "approve-reads", Approvers: "requester", Timeout: 8 * time.Hour, Unattended: "deny"},
-		Context:     config.Context{Exclude: []string{"**/.env*", "**/secrets/**", "**/*.pem", "**/*.key"}},
+		Context:     config.Context{MaxFiles: 10, MaxTokens: 5000, Exclude: []string{"**/.env*", "**/secrets/**", "**/*.pem", "**/*.key"}},
 	})
 	wantEqual(t, m.pigeon.Enabled, false)
 }

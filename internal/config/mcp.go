@@ -90,14 +90,15 @@ func (l *loader) checkHTTPServer(key string, s *MCPServer) error {
 // noteWords notes the secrets of a command line, as in "--token=VALUE", "--token VALUE" and "Authorization: VALUE".
 func (l *loader) noteWords(key string, words []string) error {
 	for i, word := range words {
-		var name string
-		if at := strings.IndexAny(word, "=:"); at > 0 && plainName.MatchString(word[:at]) && !strings.HasPrefix(word[at:], "://") {
-			name, word = word[:at], word[at+1:]
-		} else if i > 0 && strings.HasPrefix(words[i-1], "-") && plainName.MatchString(words[i-1]) {
-			name = words[i-1]
+		var flag string
+		if i > 0 && strings.HasPrefix(words[i-1], "-") && plainName.MatchString(words[i-1]) {
+			flag = words[i-1]
 		}
-		if err := l.noteServerValue(itemKey(key, i), name, word); err != nil {
+		if err := l.noteServerValue(itemKey(key, i), flag, word); err != nil {
 			return err
+		}
+		if at := strings.IndexAny(word, "=:"); at > 0 && plainName.MatchString(word[:at]) {
+			l.noteSecrets(itemKey(key, i), credentialIn(word[:at], word[at+1:])...)
 		}
 	}
 	return nil
