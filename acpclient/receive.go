@@ -37,9 +37,7 @@ func (s *Session) receive(u *wireUpdate) {
 func (s *Session) receiveWork(u *wireUpdate) {
 	switch u.Type {
 	case "agent_message_chunk":
-		if text := chunkText(u.Content); text != "" && !s.modeAnnounced(text) {
-			s.deliver(Text{Text: text, Message: u.MessageID})
-		}
+		s.receiveAnswer(u)
 	case "agent_thought_chunk":
 		if text := chunkText(u.Content); text != "" {
 			s.deliver(Thought{Text: text})

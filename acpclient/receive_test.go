@@ -15,8 +15,8 @@ func TestEveryKindOfUpdate(t *testing.T) {
 		}{
 			{"agent_message_chunk", text + `,"messageId":"m"`, acpclient.Text{Text: "a", Message: "m"}},
 			{"agent_message_chunk", `"content":{"type":"text","text":""},"_meta":{"usage":{}}`, nil},
-			{"agent_message_chunk", `"content":{"type":"image","mimeType":"image/png","data":"AAAA"}`, acpclient.Text{Text: " [image/png] "}},
-			{"agent_message_chunk", `"content":{"type":"resource_link","uri":"file:///a"}`, acpclient.Text{Text: " file:///a "}},
+			{"agent_message_chunk", `"content":{"type":"image","mimeType":"image/png","data":"AAAA"}`, acpclient.Media{MIME: "image/png", Data: []byte{0, 0, 0}}},
+			{"agent_message_chunk", `"content":{"type":"resource_link","uri":"https://a/b"}`, acpclient.Text{Text: " https://a/b "}},
 			{"agent_message_chunk", `"content":7`, nil},
 			{"agent_thought_chunk", text, acpclient.Thought{Text: "a"}},
 			{"user_message_chunk", text, nil},

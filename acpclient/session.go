@@ -25,6 +25,7 @@ type Session struct {
 	// conn.mu guards the rest.
 	open     bool
 	settings settings
+	server   *server
 	turns    int
 	running  bool
 	// cancelled lasts until the next prompt, since a cancelled turn's requests can trail its end.
@@ -43,6 +44,7 @@ func (s *Session) wireID() acp.SessionId { return acp.SessionId(s.id) }
 // Prompt starts a turn, whose result reaches the sink as [TurnEnded], unless the connection
 // ends first. Wait for that before the next prompt: only the latest turn's end is reported.
 func (s *Session) Prompt(p Prompt) {
+	content := p.content(s.conn.offered())
 	s.conn.mu.Lock()
 	defer s.conn.mu.Unlock()
 	if s.closed.Load() {
@@ -52,7 +54,7 @@ func (s *Session) Prompt(p Prompt) {
 	s.running, s.cancelled = true, false
 	s.replaying.Store(false)
 	turn := s.turns
-	params := acp.PromptRequest{SessionId: s.wireID(), Prompt: []acp.ContentBlock{acp.TextBlock(p.Text)}}
+	params := acp.PromptRequest{SessionId: s.wireID(), Prompt: content}
 	s.conn.start(acp.AgentMethodSessionPrompt, params, func(r reply) { s.endTurn(turn, r) })
 }
 
@@ -97,6 +99,7 @@ func (s *Session) Cancel() {
 }
 
 func (s *Session) cancel() {
+	s.server.interrupt()
 	if s.running {
 		s.cancelled = true
 		s.conn.send(outgoing{Method: acp.AgentMethodSessionCancel, Params: acp.CancelNotification{SessionId: s.wireID()}})

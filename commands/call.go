@@ -20,6 +20,7 @@ import (
 	"github.com/acpbot/acpbot/internal/policy"
 	"github.com/acpbot/acpbot/internal/present"
 	"github.com/acpbot/acpbot/internal/session"
+	"github.com/acpbot/acpbot/internal/speech"
 	"github.com/acpbot/acpbot/internal/store"
 )
 
@@ -35,7 +36,9 @@ type Env struct {
 	Outbox   *outbox.Outbox
 	Roster   *access.Roster
 	Doctor   *doctor.Doctor
-	Log      *slog.Logger
+	// Speech is nil if recordings are not transcribed.
+	Speech *speech.Transcriber
+	Log    *slog.Logger
 
 	// listening holds when each conversation was last noted as a place in use.
 	listening sync.Map

@@ -2,6 +2,7 @@ package commands
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,16 +32,16 @@ func (e *Env) Prompt(ctx context.Context, r Request, m chat.Message) Reply {
 		if c.caller.Role == policy.Stranger {
 			return c.turnAway()
 		}
-		if len(m.Attachments) > 0 {
-			c.say(locale.AttachmentsIgnored)
+		files, transcripts := c.takeIn(m.Attachments)
+		m.Text = strings.Join(slices.DeleteFunc(append([]string{m.Text}, transcripts...), isBlank), "\n\n")
+		switch {
+		case m.Text != "" || len(files) > 0:
+		case len(m.Attachments) > 0:
+			return nil // the sender has been told why
+		case m.Quote == "":
+			return locale.EmptyPrompt
 		}
-		if strings.TrimSpace(m.Text) == "" && (m.Quote == "" || len(m.Attachments) > 0) {
-			if len(m.Attachments) == 0 {
-				c.say(locale.EmptyPrompt)
-			}
-			return nil
-		}
-		p := event.Prompt{Origin: c.Origin, Text: quoted(m)}
+		p := event.Prompt{Origin: c.Origin, Text: quoted(m), Files: files}
 		if len(p.Text) > MaxPrompt {
 			return locale.PromptTooLong
 		}
@@ -52,6 +53,8 @@ func (e *Env) Prompt(ctx context.Context, r Request, m chat.Message) Reply {
 		return c.deliver(p)
 	})
 }
+
+func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
 
 // quoted returns a message's text after what it replies to. A slash command must stay first, and goes alone.
 func quoted(m chat.Message) string {

@@ -70,20 +70,29 @@ func (l *loader) fillSection(s Section) error {
 			}
 		}
 		if secret, ok := reflect.TypeAssert[Secret](f.value); ok && secret != "" {
-			switch {
-			case unbraced.MatchString(string(secret)):
-				return l.errorf(key, "write a variable with braces, as ${NAME}")
-			case mispasted.MatchString(string(secret)):
-				return l.errorf(key, "this has a space, a quote or a character outside ASCII; copy it again, with nothing around it")
+			if err := l.checkSecret(key, secret); err != nil {
+				return err
 			}
 			l.cfg.PlatformSecrets = append(l.cfg.PlatformSecrets, string(secret))
-			l.noteSecrets(key, string(secret))
 		}
 	}
 	s.Common().Enabled = enabled
 	if enabled && len(missing) > 0 {
 		f := missing[0]
 		return l.errorf(name, "%q is missing; set that key, or %s in the environment or in %s", f.name, f.variable, l.env.file)
+	}
+	return nil
+}
+
+// checkSecret refuses a credential that was pasted wrongly, and has any other masked.
+func (l *loader) checkSecret(key string, secret Secret) error {
+	switch {
+	case unbraced.MatchString(string(secret)):
+		return l.errorf(key, "write a variable with braces, as ${NAME}")
+	case mispasted.MatchString(string(secret)):
+		return l.errorf(key, "this has a space, a quote or a character outside ASCII; copy it again, with nothing around it")
+	case secret != "":
+		l.noteSecrets(key, string(secret))
 	}
 	return nil
 }

@@ -25,10 +25,11 @@ type workspaces struct {
 	roots    []string
 	projects map[string]string
 	private  []string
+	exclude  []string
 }
 
 func newWorkspaces(cfg *config.Config, home string, private []string) *workspaces {
-	w := &workspaces{home: home, projects: map[string]string{}, private: private}
+	w := &workspaces{home: home, projects: map[string]string{}, private: private, exclude: cfg.Context.Exclude}
 	for _, dir := range cfg.Roots() {
 		root, _ := follow(dir)
 		w.roots = append(w.roots, root)

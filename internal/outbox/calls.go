@@ -3,6 +3,7 @@ package outbox
 import (
 	"context"
 	"errors"
+	"io"
 	"time"
 
 	"github.com/acpbot/acpbot/chat"
@@ -36,6 +37,26 @@ func (o *Outbox) History(ctx context.Context, in chat.Place, since time.Time) ([
 		return nil, nil
 	}
 	return paced(ctx, p, in.Conversation, chat.CallHistory, func() ([]chat.Event, error) { return historian.History(ctx, in, since) })
+}
+
+// Download opens an attachment. It draws on no budget, since platforms serve files apart from messages.
+func (o *Outbox) Download(ctx context.Context, in chat.Conversation, a chat.Attachment) (io.ReadCloser, error) {
+	downloader, ok := capability[chat.Downloader](o.platforms[in.Platform])
+	if !ok {
+		return nil, chat.ErrRejected
+	}
+	for {
+		body, err := downloader.Download(ctx, a)
+		limited, ok := errors.AsType[*chat.RateLimitError](err)
+		if !ok {
+			return body, err
+		}
+		select {
+		case <-time.After(max(limited.RetryAfter, time.Second)):
+		case <-ctx.Done():
+			return nil, err
+		}
+	}
 }
 
 // capability returns a platform's adapter as a C. The platform is nil if it is no longer configured.

@@ -1,0 +1,21 @@
+package commands
+
+import (
+	"github.com/acpbot/acpbot/acpclient"
+	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/internal/locale"
+	"github.com/acpbot/acpbot/internal/present"
+)
+
+func (c *call) get() error {
+	s, err := c.controlled("")
+	if err != nil {
+		return err
+	}
+	file, err := c.Host.ReadFile(c.ctx, s.Dir, c.word(0))
+	if err != nil {
+		return locale.FileNotSent.With(present.Brief(c.word(0), maxEcho), err)
+	}
+	c.reply.File = &chat.File{Name: file.Name, Data: file.Data, Image: acpclient.IsPicture(file.MIME)}
+	return nil
+}

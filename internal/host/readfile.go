@@ -1,0 +1,110 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/acpbot/acpbot/acpclient"
+	"github.com/acpbot/acpbot/internal/host/isolation"
+	"github.com/acpbot/acpbot/internal/locale"
+	"github.com/acpbot/acpbot/internal/policy"
+)
+
+// ReadFile implements [Host].
+func (l *Local) ReadFile(_ context.Context, dir, path string) (acpclient.Media, error) {
+	return l.workspaces.readFile(dir, path)
+}
+
+// sendLinked passes on a file that the answer links to. If it may not be sent, the link's text stands alone.
+func (s *session) sendLinked(link acpclient.Link) {
+	media, err := s.workspaces.readFile(s.request.Dir, link.Path)
+	if err != nil {
+		s.launch.log.Info("a linked file was not sent", "reason", err)
+		return
+	}
+	s.receive(media)
+}
+
+func (w *workspaces) readFile(dir, named string) (acpclient.Media, error) {
+	dir, err := w.resolveDir(dir)
+	if err != nil {
+		return acpclient.Media{}, err
+	}
+	// These refusals say nothing of whether the file exists.
+	resolved := w.resolvePaths(dir, acpclient.ToolCall{Paths: []string{named}})[0]
+	if !resolved.Inside {
+		return acpclient.Media{}, locale.FileOutside
+	}
+	spelt := filepath.ToSlash(strings.TrimPrefix(filepath.Clean(w.absolute(dir, named)), dir))
+	if p := (policy.Policy{Exclude: w.exclude}); p.Sensitive(resolved.Path) || p.Sensitive(spelt) {
+		return acpclient.Media{}, locale.FileExcluded
+	}
+
+	target := filepath.Join(dir, resolved.Path)
+	root := w.roots[slices.IndexFunc(w.roots, func(root string) bool { return isolation.Within(root, dir) })]
+	data, err := readBelow(root, target)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+		return acpclient.Media{}, locale.FileMissing
+	case err != nil:
+		return acpclient.Media{}, locale.Of(err)
+	}
+	return acpclient.Media{Name: filepath.Base(target), MIME: mediaType(data, ""), Data: data}, nil
+}
+
+// readBelow reads a regular file by a path that has no links. It follows none that has
+// appeared since, not even within dir: that may hold files which are withheld.
+func readBelow(dir, path string) ([]byte, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	rel, _ := filepath.Rel(dir, path) // both are absolute
+	return readIn(root, rel)
+}
+
+func readIn(root *os.Root, path string) ([]byte, error) {
+	name, rest, deeper := strings.Cut(path, separator)
+	listed, err := root.Lstat(name)
+	switch {
+	case err != nil:
+		return nil, err
+	case deeper && !listed.IsDir():
+		return nil, fs.ErrNotExist
+	case deeper:
+		below, err := root.OpenRoot(name)
+		if err != nil {
+			return nil, err
+		}
+		defer below.Close()
+		if opened, err := below.Stat("."); err != nil || !os.SameFile(listed, opened) {
+			return nil, locale.FileChanged
+		}
+		return readIn(below, rest)
+	case !listed.Mode().IsRegular():
+		return nil, locale.FileNotRegular
+	case listed.Size() > MaxFile:
+		return nil, ErrFileTooLarge
+	case listed.Size() == 0:
+		return nil, locale.FileEmpty
+	}
+	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0) // it may have become a pipe
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if opened, err := file.Stat(); err != nil || !os.SameFile(listed, opened) {
+		return nil, locale.FileChanged
+	}
+	data := make([]byte, listed.Size())
+	_, err = io.ReadFull(file, data)
+	return data, err
+}
