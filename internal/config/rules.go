@@ -60,7 +60,7 @@ func (l *loader) checkRule(key string, r *Rule) error {
 	if err := choose(l, key+verb, action, Execute, Edit, Read, Fetch); err != nil {
 		return err
 	}
-	r.Command, r.Path = strings.TrimSpace(r.Command), strings.TrimPrefix(strings.TrimSpace(r.Path), "./")
+	r.Command, r.Path = strings.TrimSpace(r.Command), strings.TrimSpace(r.Path)
 	switch {
 	case r.Allow == Fetch:
 		return l.errorf(key+verb, "only the harness's word says that a request is a fetch, so it can only be denied; remove this rule")
@@ -69,6 +69,7 @@ func (l *loader) checkRule(key string, r *Rule) error {
 	case r.Path != "" && *action != Edit && *action != Read:
 		return l.errorf(key+".path", `only "edit" and "read" take a path; change the action, or remove this key`)
 	case r.Path != "":
+		r.Path = cmp.Or(strings.TrimPrefix(r.Path, "./"), r.Path)
 		return l.checkPattern(key+".path", r.Path)
 	case r.Command != "":
 		if _, err := shell.ParsePattern(r.Command); err != nil {

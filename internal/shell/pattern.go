@@ -59,20 +59,19 @@ func (p Pattern) Catches(command Command) (surely, maybe bool) {
 			anywhere = true
 			continue
 		}
-		among := rest
+		among, free := rest, anywhere
 		if !isOperand(want) {
-			among = command
+			among, free = command, true
 		}
+		reachable := func(i int) bool { return i >= 0 && (free || onlyOptions(among[:i])) }
 		i := slices.IndexFunc(among, func(word string) bool { return word != unknown && matchWord(want, word) })
 		switch {
-		case i < 0:
-			return false, slices.Contains(among, unknown)
-		case !isOperand(want):
-			anywhere = true // a subcommand comes before its options, so only operands are left
-		case anywhere || onlyOptions(rest[:i]):
+		case !reachable(i):
+			return false, reachable(slices.Index(among, unknown))
+		case isOperand(want):
 			rest = rest[i+1:]
 		default:
-			return false, slices.Contains(among, unknown)
+			anywhere = true // a subcommand comes before its options, so only operands are left
 		}
 	}
 	return true, true
