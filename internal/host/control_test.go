@@ -11,6 +11,7 @@ import (
 
 	"github.com/acpbot/acpbot/acpclient"
 	"github.com/acpbot/acpbot/acpclient/acptest"
+	"github.com/acpbot/acpbot/internal/config"
 )
 
 // newValidatedRig is newRig with a check of all that the agent was sent.
@@ -109,6 +110,17 @@ func TestPastSessions(t *testing.T) {
 		t.Fatalf("got %+v", past)
 	}
 	r.open(OpenRequest{Resume: past[0].ID, Dir: past[0].Dir}).want("history", "history:\ntitle f")
+}
+
+func TestPastSessionsOfAHarnessThatListsByDirectory(t *testing.T) {
+	r := newValidatedRig(t)
+	r.mkdir("work/sub")
+	r.configure(func(a *config.Agent) {
+		a.Harness, a.Command = "qwen", append(a.Command, "-past", "a,"+r.path("work/sub")+",hello")
+	})
+	if past, err := r.local().Past(t.Context(), "claude", "", false); len(past) != 1 {
+		t.Errorf("got %v, %v", past, err)
+	}
 }
 
 func TestPastSessionsThatCannotBeListed(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -44,13 +45,27 @@ func (s *session) list(ctx context.Context) (past []acpclient.PastSession, err e
 	}
 	dirs := []string{""}
 	if s.launch.agent.harness.ListsByDir {
-		dirs = slices.AppendSeq(slices.Clone(s.workspaces.roots), maps.Values(s.workspaces.projects))
+		dirs = s.workspaces.likelyDirs()
 	}
 	err = s.step(ctx, func(ctx context.Context) error {
 		past, err = s.process.conn.Past(ctx, dirs...)
 		return err
 	})
 	return past, err
+}
+
+// likelyDirs returns where people work: the projects, the workspaces and the directories just below those.
+func (w *workspaces) likelyDirs() []string {
+	dirs := slices.AppendSeq(slices.Clone(w.roots), maps.Values(w.projects))
+	for _, root := range w.roots {
+		entries, _ := os.ReadDir(root) // no session could be opened in what cannot be read
+		for _, entry := range entries {
+			if entry.IsDir() {
+				dirs = append(dirs, filepath.Join(root, entry.Name()))
+			}
+		}
+	}
+	return dirs
 }
 
 // inside keeps the sessions whose directories could be opened now, with their real paths.
