@@ -84,9 +84,14 @@ func commandLine(value json.RawMessage) string {
 		return readable(value)
 	}
 	for i, word := range argv {
-		if !plainWord.MatchString(word) {
-			argv[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
+		argv[i] = shellWord(word)
 	}
 	return strings.Join(argv, " ")
+}
+
+func shellWord(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

@@ -13,6 +13,8 @@ const (
 	codeAuthRequired   = -32000
 	codeNotFound       = -32002
 	codeMethodNotFound = -32601
+	codeInvalidParams  = -32602
+	codeInternal       = -32603
 	codeCancelled      = -32800
 	codeUnauthorized   = 401 // Gemini passes on the model's HTTP status
 )

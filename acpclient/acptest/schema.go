@@ -22,6 +22,8 @@ type schema struct {
 	compiler *jsonschema.Compiler
 	// params names, by method, the definition of what a client may send.
 	params map[string]string
+	// results names, by method, the definition of what a client may answer.
+	results map[string]string
 	strict map[string]*jsonschema.Schema
 }
 
@@ -40,10 +42,12 @@ var loadSchema = sync.OnceValues(func() (*schema, error) {
 	if err := errors.Join(err, json.Unmarshal(text, &index)); err != nil {
 		return nil, err
 	}
-	s := &schema{compiler: jsonschema.NewCompiler(), params: map[string]string{}, strict: map[string]*jsonschema.Schema{}}
+	s := &schema{compiler: jsonschema.NewCompiler(), params: map[string]string{}, results: map[string]string{}, strict: map[string]*jsonschema.Schema{}}
 	for name, d := range index.Definitions {
 		if d.Method != "" && d.Side != "client" && !strings.HasSuffix(name, "Response") {
 			s.params[d.Method] = name
+		} else if d.Side == "client" && strings.HasSuffix(name, "Response") {
+			s.results[d.Method] = name
 		}
 	}
 	return s, s.compiler.AddResource(schemaURL, document)
@@ -88,15 +92,18 @@ func (s *schema) check(line []byte) error {
 }
 
 func (s *schema) checkResponse(m Message) error {
+	// The scripted agent names the method in the ID of a file or terminal call.
+	method, _, named := strings.Cut(strings.Trim(string(m.ID), `"`), "#")
 	switch {
 	case m.ID == nil || m.Params != nil || (m.Result == nil) == (m.Error == nil):
 		return errors.New("a response has an ID, and either a result or an error")
 	case m.Error != nil:
 		return s.validate("Error", m.Error)
+	case named:
+		return s.validate(s.results[method], m.Result)
 	case bytes.HasPrefix(m.Result, []byte(`{"action":`)):
 		return s.validate("CreateElicitationResponse", m.Result)
 	default:
-		// A client that advertises no optional method serves only this one.
 		return s.validate("RequestPermissionResponse", m.Result)
 	}
 }

@@ -128,7 +128,9 @@ func (s *session) receive(update acpclient.Update) {
 	}
 	switch u := update.(type) {
 	case acpclient.Permission:
-		u.Resolved = s.workspaces.resolvePaths(s.request.Dir, u.Call)
+		if u.Resolved == nil { // a workplace has named its own
+			u.Resolved = s.workspaces.resolvePaths(s.request.Dir, u.Call)
+		}
 		update = u
 	case acpclient.Media:
 		update = described(u)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -36,6 +37,9 @@ func (t *turn) callClient(method string, params object) (result clientAnswer, ok
 	}
 	return response.Result, response.Error == nil
 }
+
+// answersClientCall reports whether callClient decodes the message, whose fields have other types.
+func (m *message) answersClientCall() bool { return bytes.ContainsRune(m.ID, '#') }
 
 func (t *turn) with(s step) { check(json.Unmarshal([]byte(s.arg(1)), &t.extra)) }
 

@@ -83,7 +83,7 @@ func readLines(stdin io.Reader, trace io.Writer) error {
 			return err
 		}
 		m := message{line: line}
-		if err := json.Unmarshal(line, &m); err != nil {
+		if err := json.Unmarshal(line, &m); err != nil && !m.answersClientCall() {
 			return fmt.Errorf("the client wrote %.200q: %w", line, err)
 		}
 		dispatch(&m)
