@@ -13,6 +13,8 @@ type Request struct {
 	Tools []string
 	// Messages is the conversation, without the system's instructions and the tool calls.
 	Messages []Message
+	// Body is the request as it was sent.
+	Body string
 
 	// turn is the index of the message that holds Prompt.
 	turn int

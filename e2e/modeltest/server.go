@@ -129,6 +129,7 @@ func (s *Server) decide(f format, body []byte) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
+	request.Body = string(body)
 	if !slices.Contains(request.Tools, f.shell()) {
 		return reply{text: "Scripted session"}, nil
 	}
