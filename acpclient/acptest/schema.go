@@ -24,7 +24,7 @@ type schema struct {
 	params map[string]string
 	// results names, by method, the definition of what a client may answer.
 	results map[string]string
-	strict map[string]*jsonschema.Schema
+	strict  map[string]*jsonschema.Schema
 }
 
 var loadSchema = sync.OnceValues(func() (*schema, error) {
