@@ -68,43 +68,18 @@ func readBelow(dir, path string) ([]byte, error) {
 	}
 	defer root.Close()
 	rel, _ := filepath.Rel(dir, path) // both are absolute
-	return readIn(root, rel)
-}
-
-func readIn(root *os.Root, path string) ([]byte, error) {
-	name, rest, deeper := strings.Cut(path, separator)
-	listed, err := root.Lstat(name)
-	switch {
-	case err != nil:
-		return nil, err
-	case deeper && !listed.IsDir():
-		return nil, fs.ErrNotExist
-	case deeper:
-		below, err := root.OpenRoot(name)
-		if err != nil {
-			return nil, err
-		}
-		defer below.Close()
-		if opened, err := below.Stat("."); err != nil || !os.SameFile(listed, opened) {
-			return nil, locale.FileChanged
-		}
-		return readIn(below, rest)
-	case !listed.Mode().IsRegular():
-		return nil, locale.FileNotRegular
-	case listed.Size() > MaxFile:
-		return nil, ErrFileTooLarge
-	case listed.Size() == 0:
-		return nil, locale.FileEmpty
-	}
-	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0) // it may have become a pipe
+	file, info, err := openRegular(root, rel, os.O_RDONLY)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	if opened, err := file.Stat(); err != nil || !os.SameFile(listed, opened) {
-		return nil, locale.FileChanged
+	switch {
+	case info.Size() > MaxFile:
+		return nil, ErrFileTooLarge
+	case info.Size() == 0:
+		return nil, locale.FileEmpty
 	}
-	data := make([]byte, listed.Size())
+	data := make([]byte, info.Size())
 	_, err = io.ReadFull(file, data)
 	return data, err
 }
