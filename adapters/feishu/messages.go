@@ -87,6 +87,8 @@ func (a *adapter) eventOf(ctx context.Context, m message, direct bool) ([]chat.E
 		}
 		written.Mentioned = written.Mentioned || string(parent.Sender.ID) == a.api.sdk.AppId
 	}
+	// Pictures and files that are sent together arrive one by one, and their caption last.
+	written.Partial = m.Type == "image" || m.Type == "file" || m.Type == "media"
 	a.direct.put(m.Chat, direct)
 	return []chat.Event{{
 		// Feishu may deliver a message again under a new event ID.

@@ -30,6 +30,9 @@ func mediaType(head []byte, claimed string) string {
 	sniffed, _, _ := strings.Cut(http.DetectContentType(head), ";")
 	switch sniffed {
 	case "application/ogg":
+		if strings.HasPrefix(claimed, "video/") {
+			return "video/ogg"
+		}
 		return "audio/ogg"
 	case "audio/wave":
 		return "audio/wav"
@@ -46,7 +49,7 @@ func mediaType(head []byte, claimed string) string {
 }
 
 // fileName makes a name harmless in a path, a shell and a chat, and gives it an
-// extension that fits the media type if it has none or is a picture.
+// extension that fits the media type if it has none or is a picture or a recording.
 func fileName(name, mediaType string) string {
 	name = strings.Map(func(r rune) rune {
 		if unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) || r == '.' || r == '-' {
@@ -61,8 +64,8 @@ func fileName(name, mediaType string) string {
 		extension = ""
 	}
 	stem := strings.TrimLeft(strings.TrimSuffix(name, extension), ".-")
-	if extension == "" || acpclient.IsPicture(mediaType) {
-		extension = extensions[mediaType]
+	if fitting := extensions[mediaType]; fitting != "" && (extension == "" || acpclient.IsPicture(mediaType) || strings.HasPrefix(mediaType, "audio/")) {
+		extension = fitting
 	}
 	return cmp.Or(strings.ToValidUTF8(stem[:min(len(stem), maxStem)], ""), "file") + extension
 }

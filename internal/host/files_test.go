@@ -42,6 +42,7 @@ func TestContentDecidesTypeAndExtension(t *testing.T) {
 		{"image.png", "image/png", "\xff\xd8\xff\xe0", "image.jpg", "image/jpeg"},
 		{"a.png", "image/png", "<html>", "a.png", "text/html"},
 		{"a.png", "image/png", "\x00\x01", "a.png", "application/octet-stream"},
+		{"a.m4a", "audio/mp4", "OggS\x00", "a.ogg", "audio/ogg"},
 		{"", "audio/opus", "OggS\x00", "file.ogg", "audio/ogg"},
 		{"报告.tar.zst", "application/zstd", "\x00\x01", "报告.tar.zst", "application/zstd"},
 		{"../../.bashrc", "", "ls", "bashrc", "text/plain"},
