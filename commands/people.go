@@ -17,10 +17,13 @@ func (c *call) pair() error {
 }
 
 func (c *call) whoami() error {
-	role := locale.RoleUser
-	if c.caller.Role == policy.Admin {
-		role = locale.RoleAdmin
-	}
-	c.say(locale.Whoami.With(c.caller.ID, role), locale.WhereAmI.With(c.Origin.Conversation))
+	c.say(locale.Whoami.With(c.caller.ID, roleName(c.caller.Role)), locale.WhereAmI.With(c.Origin.Conversation))
 	return nil
+}
+
+func roleName(role policy.Role) locale.Phrase {
+	if role == policy.Admin {
+		return locale.RoleAdmin
+	}
+	return locale.RoleUser
 }

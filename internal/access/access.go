@@ -13,6 +13,10 @@ import (
 // A Roster holds everyone's role. It is safe for concurrent use.
 type Roster struct {
 	store *store.Store
+	// configured holds the roles that the configuration gives, which chat cannot take away.
+	configured map[chat.Person]policy.Role
+	// changing is held from the check of a change until it is stored, so that readers need not wait.
+	changing sync.Mutex
 
 	mu       sync.RWMutex
 	roles    map[chat.Person]policy.Role
@@ -25,7 +29,7 @@ func Load(db *store.Store, sections []config.Section) (*Roster, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Roster{store: db, roles: map[chat.Person]policy.Role{}}
+	r := &Roster{store: db, configured: map[chat.Person]policy.Role{}, roles: map[chat.Person]policy.Role{}}
 	for _, m := range members {
 		r.roles[m.Person] = policy.User
 		if m.Admin {
@@ -36,6 +40,7 @@ func Load(db *store.Store, sections []config.Section) (*Roster, error) {
 		for role, ids := range map[policy.Role][]chat.UserID{policy.User: s.Common().Users, policy.Admin: s.Common().Admins} {
 			for _, id := range ids {
 				p := chat.Person{Platform: s.Name(), ID: id}
+				r.configured[p] = max(r.configured[p], role)
 				r.roles[p] = max(r.roles[p], role)
 			}
 		}

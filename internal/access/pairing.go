@@ -63,6 +63,8 @@ func (r *Roster) Attempt(p chat.Person) error {
 
 // Pair makes p an admin if the code is valid. It commits b. Call [Roster.Attempt] first.
 func (r *Roster) Pair(b *store.Batch, p chat.Person, code string) error {
+	r.changing.Lock()
+	defer r.changing.Unlock()
 	paired := b.Pair(digest(code), p)
 	if err := r.store.Commit(b); err != nil {
 		return err
@@ -70,9 +72,7 @@ func (r *Roster) Pair(b *store.Batch, p chat.Person, code string) error {
 	if !*paired {
 		return locale.PairWrongCode
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.roles[p] = policy.Admin
+	r.set(p, policy.Admin)
 	return nil
 }
 

@@ -18,6 +18,16 @@ func (s *Store) Members() ([]Member, error) {
 		`SELECT platform, id, admin FROM members`)
 }
 
+// PutMember adds a member, or changes their role.
+func (b *Batch) PutMember(m Member) {
+	b.exec(`INSERT OR REPLACE INTO members VALUES (?, ?, ?)`, m.Person.Platform, m.Person.ID, m.Admin)
+}
+
+// DeleteMember takes away a member's role.
+func (b *Batch) DeleteMember(p chat.Person) {
+	b.exec(`DELETE FROM members WHERE platform = ? AND id = ?`, p.Platform, p.ID)
+}
+
 // AddPairingCode stores a code's hash. With a platform, it replaces that platform's earlier code.
 func (b *Batch) AddPairingCode(sha256 string, only chat.Platform, expires time.Time) {
 	b.exec(`DELETE FROM pairing_codes WHERE platform = ? AND platform != ''`, only)

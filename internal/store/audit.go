@@ -13,8 +13,15 @@ type AuditAction string
 // The actions besides decisions.
 const (
 	AuditSpawn       AuditAction = "spawn"
+	AuditOption      AuditAction = "option"
+	AuditRevoke      AuditAction = "revoke"
+	AuditBind        AuditAction = "bind"
+	AuditLoosening   AuditAction = "loosening_undone"
 	AuditClose       AuditAction = "close"
 	AuditPair        AuditAction = "pair"
+	AuditAddUser     AuditAction = "add_user"
+	AuditAddAdmin    AuditAction = "add_admin"
+	AuditRemoveUser  AuditAction = "remove_user"
 	AuditNoIsolation AuditAction = "accept_no_isolation"
 )
 
