@@ -16,7 +16,7 @@ import (
 var seeing = map[string][]rig.Option{
 	"qwen": {rig.Agent("qwen", "env: {OPENAI_MODEL: qwen3-vl-plus}")},
 	"opencode": {rig.Agent("opencode",
-		`env: {OPENCODE_CONFIG_CONTENT: '{"provider":{"mock":{"models":{"mock-model":{"modalities":{"input":["text","image"],"output":["text"]}}}}}}'}`)},
+		`env: {OPENCODE_CONFIG_CONTENT: '{"provider":{"scripted":{"models":{"scripted":{"modalities":{"input":["text","image"],"output":["text"]}}}}}}'}`)},
 }
 
 func TestRealHarnessShowsTheModelAnImage(t *testing.T) {
