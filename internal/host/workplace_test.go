@@ -224,3 +224,12 @@ func TestServedCallsCannotSeeWhatIsolationHides(t *testing.T) {
 	c.wantUnasked("fsread data/token", "hidden")
 	c.wantUnasked("fswrite data/new x", "hidden")
 }
+
+func TestASessionHoldsSixteenTerminals(t *testing.T) {
+	c := servingRig(t).openFor("ann")
+	for range 16 {
+		c.wantAllowed("termstart true", "")
+	}
+	c.wantAllowed("termstart true", "error -32603: the session has 16 terminals; release one first\n")
+	c.wantAllowed("termrelease; termstart true", "")
+}
