@@ -36,6 +36,8 @@ func TestErrorNamesLineKeyAndFix(t *testing.T) {
 		{"file for a project", "projects: {a: acpbot.yaml}", ":1: projects.a:", "is a file"},
 		{"another's home", "workspaces: [~root]", ":1: workspaces[0]:", "full path"},
 		{"data around a workspace", "workspaces: [~/code/shop]\ndata_dir: ~/code", ":2: data_dir:", "of its own"},
+		{"speech without an address", "speech: {model: a}", ":1: speech:", `"api_url" is missing`},
+		{"speech without a model", "speech: {api_url: \"http://localhost\"}", ":1: speech:", `"model" is missing`},
 		{"bad pattern", `context: {exclude: ["[a"]}`, ":1: context.exclude[0]:", "close every"},
 		{"useless pattern", "context: {exclude: [secrets/]}", ":1: context.exclude[0]:", "match no file"},
 		{"bare pattern", "context:\n  exclude:\n    - **/*.pem", ":3:", "starts with *"},

@@ -13,7 +13,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/internal/config"
 )
 
@@ -27,7 +26,6 @@ const (
 // A Transcriber turns speech into text.
 type Transcriber struct {
 	settings config.Speech
-	client   *transport.Client
 }
 
 // New returns a transcriber, or nil if none is configured.
@@ -36,8 +34,7 @@ func New(settings config.Speech) *Transcriber {
 		return nil
 	}
 	settings.APIURL = strings.TrimSuffix(strings.TrimRight(settings.APIURL, "/"), endpoint) + endpoint
-	client, _ := transport.New("") // only a proxy can be wrong
-	return &Transcriber{settings: settings, client: client}
+	return &Transcriber{settings: settings}
 }
 
 // Transcribe returns what is said in a recording. Servers tell its format by the extension of name.
@@ -48,7 +45,7 @@ func (t *Transcriber) Transcribe(ctx context.Context, name string, audio []byte)
 	if err != nil {
 		return "", err
 	}
-	resp, err := t.client.Do(req)
+	resp, err := http.DefaultClient.Do(req)
 	if err != nil {
 		return "", err
 	}
