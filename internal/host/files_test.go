@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"log/slog"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/acpbot/acpbot/acpclient"
 	"github.com/acpbot/acpbot/internal/config"
 	"github.com/acpbot/acpbot/internal/locale"
 )
@@ -141,5 +143,27 @@ func TestReadFileSaysWhyNot(t *testing.T) {
 		if data, err := readBelow(dir, filepath.Join(dir, path)); err == nil {
 			t.Errorf("%q gave %q", path, data)
 		}
+	}
+}
+
+type mediaListener struct {
+	deaf
+	names []string
+}
+
+func (l *mediaListener) Update(u acpclient.Update) {
+	l.names = append(l.names, u.(acpclient.Media).Name)
+}
+
+func TestOnlyLinksInsideTheDirectoryBecomeMedia(t *testing.T) {
+	w, dir := filesFixture(t)
+	heard := new(mediaListener)
+	s := newSession(nil, launch{log: slog.New(slog.DiscardHandler)}, OpenRequest{Dir: dir}, heard, w)
+	for _, path := range []string{"up/a", "env", "in/a"} {
+		s.receive(acpclient.Link{Path: filepath.Join(dir, path)})
+	}
+	s.receive(acpclient.Media{Data: []byte("GIF89a")})
+	if got := strings.Join(heard.names, " "); got != "a file.gif" {
+		t.Errorf("heard %q", got)
 	}
 }
