@@ -83,7 +83,8 @@ func TestPathRules(t *testing.T) {
 		},
 		{Ask, Ask}: {
 			editing("a", "lib/.GIT/config"), editing(".claude/settings.json", "a"), editing("opencode.json", "opencode.json"),
-			labelled(acpclient.ToolDelete, "ci"), labelled(acpclient.ToolSearch, "."), {Call: acpclient.ToolCall{Kind: acpclient.ToolEdit}},
+			labelled(acpclient.ToolDelete, "ci"), labelled(acpclient.ToolSearch, "."),
+			{Call: acpclient.ToolCall{Kind: acpclient.ToolEdit}},
 		},
 		{Deny, Deny}: {
 			editing("a", "CI/jobs/a"), editing("/home/.claude/app/ci/jobs/a", "a"), editing("private/a", "private/a"),
@@ -175,7 +176,7 @@ func FuzzCommandRules(f *testing.F) {
 			case strings.Trim(strings.ReplaceAll(got, "\\\n", ""), " \t") == "":
 			case got == ";" || got == "\n" || got == "|" || got == "&&" || got == "||":
 				expected = []string{"go", "test"}
-			case len(got) == 1 && strings.Contains("&<>()$*?`'\"", got), len(expected) > 0 && unquote.Replace(got) != expected[0]:
+			case len(got) == 1 && strings.ContainsAny(got, "&<>()$*?`'\""), len(expected) > 0 && unquote.Replace(got) != expected[0]:
 				t.Fatalf("%q is allowed despite %q", line, got)
 			case len(expected) > 0:
 				expected = expected[1:]
