@@ -48,8 +48,8 @@ type Env struct {
 type Request struct {
 	Origin event.Origin
 	At     time.Time
-	// Clicked is the message whose button was pressed, if the request is a click.
-	Clicked *chat.MessageID
+	// Clicked is set if the request is a click.
+	Clicked *chat.Click
 	// Batch is committed with the request's effects. The caller commits what is left in it.
 	Batch *store.Batch
 }
@@ -59,6 +59,15 @@ type Reply struct {
 	Lines   []locale.Phrase
 	Buttons []chat.Button
 	File    *chat.File
+	// Form answers a click by asking for a text.
+	Form *chat.Form
+}
+
+// Message returns the reply as a chat shows it.
+func (r Reply) Message(to event.Origin) outbox.Message {
+	m := present.Reply(to, r.Lines...)
+	m.View.Buttons, m.View.File = r.Buttons, r.File
+	return m
 }
 
 // A call is one request being served.
@@ -73,6 +82,7 @@ type call struct {
 
 func (e *Env) serve(ctx context.Context, r Request, f func(*call) error) Reply {
 	c := &call{Env: e, Request: r, ctx: ctx, caller: e.Roster.Caller(r.Origin.From)}
+	c.Origin.Admin = c.caller.Role == policy.Admin
 	if c.caller.Role != policy.Stranger {
 		c.listen()
 	}
@@ -130,10 +140,14 @@ func (e *Env) Run(ctx context.Context, r Request, line string) Reply {
 	})
 }
 
-// Slow reports whether a command line changes nothing and may take long.
+// Slow reports whether a command line may take long, so that what follows it should not wait.
 func Slow(line string) bool {
-	command, _, err := lookUp(line, false)
-	return err == nil && command.slow
+	command, rest, err := lookUp(line, false)
+	if err != nil {
+		return false
+	}
+	args, _ := command.parse(rest) // a mistake is reported at once
+	return command.slow || args.has(flagResume) && !args.has(flagCwd)
 }
 
 func (c *call) say(lines ...locale.Phrase) { c.reply.Lines = append(c.reply.Lines, lines...) }

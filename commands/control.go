@@ -6,6 +6,7 @@ import (
 	"github.com/acpbot/acpbot/internal/event"
 	"github.com/acpbot/acpbot/internal/locale"
 	"github.com/acpbot/acpbot/internal/session"
+	"github.com/acpbot/acpbot/internal/store"
 )
 
 func (c *call) cancel() error {
@@ -41,4 +42,17 @@ func (c *call) close() error {
 	}
 	c.say(locale.DidClose.With(nameOf(s)))
 	return c.Sessions.Close(c.Batch, s.ID, c.caller.User)
+}
+
+func (c *call) renew() error {
+	s, err := c.controlled(c.word(0))
+	if err != nil {
+		return err
+	}
+	return c.refresh(s, s.Dir)
+}
+
+func (c *call) refresh(s store.Session, dir string) error {
+	c.say(locale.Refreshed.With(nameOf(s), dir))
+	return c.Sessions.Refresh(c.Batch, s.ID, c.caller.User, dir)
 }

@@ -51,7 +51,7 @@ func (c *call) decline() error {
 func (c *call) settleOffer(outcome locale.Phrase, act func(store.Offer) error) error {
 	id := event.OfferID(c.word(0))
 	offer, err := c.Store.Offer(id)
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) || offer.Choices != nil {
 		return locale.OfferOver
 	}
 	if err != nil {
@@ -62,7 +62,7 @@ func (c *call) settleOffer(outcome locale.Phrase, act func(store.Offer) error) e
 	}
 
 	m := present.Reply(c.Origin, outcome.With(present.Name(c.caller.User)))
-	m.Replaces = *c.Clicked
+	m.Replaces = c.Clicked.Message
 	before := *c.Batch
 	c.Batch.DropOffer(id)
 	c.Outbox.Put(c.Batch, m)

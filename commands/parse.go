@@ -39,7 +39,7 @@ func (a arguments) has(f Flag) bool {
 func lookUp(line string, clicked bool) (*Command, string, error) {
 	s := scanner{line}
 	typed := s.bare()
-	name := strings.TrimLeftFunc(fold(typed), isDash)
+	name := strings.TrimLeft(hyphenate(fold(typed)), "-")
 	if command := find(cmp.Or(name, "help"), clicked); command != nil {
 		return command, s.rest, nil
 	}

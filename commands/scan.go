@@ -33,6 +33,16 @@ func fold(word string) string {
 	}, norm.NFKC.String(word))
 }
 
+// hyphenate undoes a keyboard's dashes within a keyword or an ID.
+func hyphenate(word string) string {
+	return strings.Map(func(r rune) rune {
+		if isDash(r) {
+			return '-'
+		}
+		return r
+	}, word)
+}
+
 func isGap(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' }
 
 func isDash(r rune) bool { return unicode.Is(unicode.Pd, r) || r == '−' }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/acpbot/acpbot/acpclient"
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/event"
 	"github.com/acpbot/acpbot/internal/host"
@@ -26,6 +27,8 @@ type spawning struct {
 	agent, dir, label string
 	prompt            *event.Prompt
 	bind, thread      string
+	model             string
+	resume            acpclient.SessionID
 	oneshot           bool
 }
 
@@ -43,6 +46,8 @@ func (c *call) spawn() error {
 		dir:     c.value(flagCwd),
 		label:   strings.TrimSpace(c.value(flagLabel)),
 		prompt:  prompt,
+		model:   c.value(flagModel),
+		resume:  acpclient.SessionID(c.value(flagResume)),
 		bind:    c.value(flagBind),
 		thread:  c.value(flagThread),
 		oneshot: c.value(flagMode) == "oneshot",
@@ -50,6 +55,11 @@ func (c *call) spawn() error {
 }
 
 func (c *call) start(wish spawning) error {
+	if wish.resume != "" {
+		if err := c.takeOver(&wish); err != nil {
+			return err
+		}
+	}
 	spec, err := c.specify(wish)
 	if err != nil {
 		return err
@@ -95,7 +105,7 @@ func (c *call) specify(wish spawning) (store.Spec, error) {
 		return store.Spec{}, locale.LabelTaken.With(wish.label)
 	}
 	dir, err := c.Host.ResolveDir(c.ctx, wish.dir)
-	return store.Spec{Agent: agent.Name, Dir: dir, Label: wish.label, Oneshot: wish.oneshot, Origin: wish.origin}, err
+	return store.Spec{Agent: agent.Name, Dir: dir, Label: wish.label, Oneshot: wish.oneshot, Model: wish.model, Resume: wish.resume, Origin: wish.origin}, err
 }
 
 // agent returns the agent with a name, or the default one.

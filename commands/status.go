@@ -49,12 +49,15 @@ func (c *call) status() error {
 		locale.StatusOwner.With(ownerOf(row), lifetime, present.Duration(time.Since(s.CreatedAt))),
 		locale.StatusDir.With(s.Dir),
 		c.bindings(s),
-		locale.StatusQueue.With(s.Queued),
+		locale.StatusQueue.With(len(s.Queue)),
 	)
 	for _, id := range s.Requests {
 		c.say(locale.StatusRequest.With(id))
 	}
-	c.say(locale.StatusPermissions.With(c.Config.Permissions.Mode))
+	c.say(locale.StatusPermissions.With(c.permissionsOf(s.Session)))
+	if limit := s.Options.Timeout; limit > 0 {
+		c.say(locale.OptionIs.With("timeout", limitText(limit)))
+	}
 	if options := optionsOf(s.Settings); options != "" {
 		c.say(locale.StatusOptions.With(options))
 	}
@@ -68,6 +71,9 @@ func (c *call) status() error {
 		c.say(locale.NotIsolated)
 	}
 	c.say(agent.Unasked(s.Settings.Mode))
+	if agent.Harness.Reopen != "" && s.Context != "" && c.caller.Role == policy.Admin {
+		c.say(locale.StatusReopen.With(fmt.Sprintf(agent.Harness.Reopen, s.Context)))
+	}
 	if s.LastFailure != nil {
 		c.say(locale.StatusFailure.With(agent.Explain(c.Host, s.LastFailure)))
 	}

@@ -48,6 +48,8 @@ var (
 	flagBind    = Flag{Name: "bind", Choices: []string{"here", "off"}}
 	flagThread  = Flag{Name: "thread", Choices: []string{"auto", "here", "off"}}
 	flagCwd     = Flag{Name: "cwd", Value: "PATH"}
+	flagModel   = Flag{Name: "model", Value: "MODEL"}
+	flagResume  = Flag{Name: "resume", Value: "ID"}
 	flagLabel   = Flag{Name: "label", Value: "LABEL"}
 
 	targeted = []Flag{flagSession}
@@ -57,24 +59,53 @@ var (
 var table []Command
 
 func init() {
-	const user, anyone = policy.User, policy.Stranger
+	const admin, user, anyone = policy.Admin, policy.User, policy.Stranger
 	table = []Command{
 		{
 			Name: "spawn", Args: "[AGENT] [PROMPT]", Summary: locale.HelpSpawn, Role: user,
-			Flags: []Flag{flagCwd, flagLabel, flagMode, flagBind, flagThread},
+			Flags: []Flag{flagCwd, flagLabel, flagModel, flagMode, flagBind, flagThread, flagResume},
 			words: 1, text: true, changes: true, run: (*call).spawn,
 		},
 		{Name: "status", Args: "[T]", Summary: locale.HelpStatus, Role: user, Flags: targeted, words: 1, run: (*call).status},
 		{Name: "cancel", Args: "[T]", Summary: locale.HelpCancel, Role: user, Flags: []Flag{flagAll, flagSession}, words: 1, changes: true, run: (*call).cancel},
 		{Name: "close", Args: "[T]", Summary: locale.HelpClose, Role: user, Flags: targeted, words: 1, changes: true, run: (*call).close},
 		{Name: "sessions", Summary: locale.HelpSessions, Role: user, run: (*call).sessions},
+		{Name: "new", Args: "[T]", Summary: locale.HelpNew, Role: user, Flags: targeted, words: 1, changes: true, run: (*call).renew},
+		{Name: "steer", Args: "TEXT", Summary: locale.HelpSteer, Role: user, Flags: targeted, text: true, changes: true, run: (*call).steer},
+		{Name: "queue", Args: "[T]", Summary: locale.HelpQueue, Role: user, Flags: targeted, words: 1, run: (*call).queue},
+		{Name: "model", Args: "[VALUE] [T]", Summary: locale.HelpModel, Role: user, Flags: targeted, words: 2, changes: true, run: (*call).model},
+		{Name: "set-mode", Args: "[VALUE] [T]", Summary: locale.HelpSetMode, Role: user, Flags: targeted, words: 2, changes: true, run: (*call).setMode},
+		{Name: "permissions", Args: "[VALUE] [T]", Summary: locale.HelpPermissions, Role: user, Flags: targeted, words: 2, changes: true, run: (*call).permissions},
+		{Name: "cwd", Args: "[PATH] [T]", Summary: locale.HelpCwd, Role: user, Flags: targeted, words: 2, changes: true, run: (*call).cwd},
+		{Name: "agents", Summary: locale.HelpAgents, Role: user, run: (*call).agents},
+		{Name: "bind", Args: "[T]", Summary: locale.HelpBind, Role: user, words: 1, changes: true, run: (*call).bind},
+		{Name: "unbind", Summary: locale.HelpUnbind, Role: user, changes: true, run: (*call).unbind},
+		{Name: "resume", Args: "[AGENT]", Summary: locale.HelpResume, Role: admin, words: 1, slow: true, run: (*call).resume},
+		{Name: "rules", Args: "[T]", Summary: locale.HelpRules, Role: user, Flags: targeted, words: 1, run: (*call).rules},
+		{Name: "usage", Args: "[T]", Summary: locale.HelpUsage, Role: user, Flags: targeted, words: 1, run: (*call).usage},
+		{Name: "export", Args: "[T]", Summary: locale.HelpExport, Role: user, Flags: targeted, words: 1, slow: true, run: (*call).export},
+		{Name: "get", Args: "FILE", Summary: locale.HelpGet, Role: user, Flags: targeted, words: 1, required: 1, slow: true, run: (*call).get},
 		{Name: "approve", Args: "ID", Summary: locale.HelpApprove, Role: user, words: 1, required: 1, changes: true, run: (*call).approve},
 		{Name: "deny", Args: "ID [REASON]", Summary: locale.HelpDeny, Role: user, words: 1, required: 1, text: true, changes: true, run: (*call).deny},
 		{Name: "doctor", Summary: locale.HelpDoctor, Role: user, slow: true, run: (*call).doctor},
 		{Name: "pair", Args: "CODE", Summary: locale.HelpPair, Role: anyone, text: true, changes: true, run: (*call).pair},
 		{Name: "whoami", Summary: locale.HelpWhoami, Role: user, run: (*call).whoami},
 		{Name: "help", Args: "[COMMAND]", Summary: locale.HelpHelp, Role: user, words: 1, run: (*call).help},
+		{Name: "commands", Args: "[T]", Summary: locale.HelpCommands, Role: user, Flags: targeted, words: 1, run: (*call).commands},
+		{Name: "set", Args: "[KEY] [VALUE] [T]", Summary: locale.HelpSet, Role: user, Flags: targeted, words: 3, changes: true, run: (*call).set},
+		{Name: "timeout", Args: "[VALUE] [T]", Summary: locale.HelpTimeout, Role: user, Flags: targeted, words: 2, changes: true, run: (*call).timeout},
+		{Name: "progress", Args: "[VALUE] [T]", Summary: locale.HelpProgress, Role: user, Flags: targeted, words: 2, changes: true, run: (*call).progress},
+		{Name: "reset-options", Args: "[T]", Summary: locale.HelpResetOptions, Role: user, Flags: targeted, words: 1, changes: true, run: (*call).resetOptions},
+		{Name: "answer", Args: "ID TEXT", Summary: locale.HelpAnswer, Role: user, words: 1, required: 1, text: true, changes: true, run: (*call).answer},
+		{Name: "users", Args: "[add|remove|list] [ID]", Summary: locale.HelpUsers, Role: admin, Flags: []Flag{flagAdmin}, words: usersWords, changes: true, run: (*call).users},
+		{Name: "install", Args: "[AGENT]", Summary: locale.HelpInstall, Role: user, words: 1, run: (*call).install},
 
+		{Name: "grant", Role: user, words: 1, required: 1, button: true, run: (*call).grant},
+		{Name: "note", Role: user, words: 1, required: 1, button: true, run: (*call).note},
+		{Name: "fill", Role: user, words: 4, required: 3, button: true, run: (*call).fill},
+		{Name: "pick", Role: user, words: 2, required: 2, button: true, run: (*call).pick},
+		{Name: "remove", Role: user, button: true, run: (*call).remove},
+		{Name: "revoke", Role: user, button: true, run: (*call).revoke},
 		{Name: "choose", Role: user, words: 2, required: 2, button: true, run: (*call).choose},
 		{Name: "stop", Role: user, words: 2, required: 2, button: true, run: (*call).stop},
 		{Name: "accept", Role: user, words: 1, required: 1, button: true, run: (*call).accept},

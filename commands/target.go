@@ -75,12 +75,7 @@ func (c *call) controlled(word string) (store.Session, error) {
 
 // matches returns the open sessions that have a name as their key, label, ID or start of it.
 func (c *call) matches(name string) ([]store.Session, error) {
-	id := strings.Map(func(r rune) rune {
-		if isDash(r) {
-			return '-'
-		}
-		return r
-	}, fold(name))
+	id := hyphenate(fold(name))
 	if key, ok := strings.CutPrefix(id, "agent:"); ok {
 		agent, id, _ := strings.Cut(key, ":acp:")
 		found, err := c.Store.SessionsWithPrefix(id)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/acpbot/acpbot/acpclient"
 	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/internal/policy"
 )
 
 // An Event is one of the types in this file.
@@ -47,6 +48,26 @@ type (
 	// Discarded says that waiting prompts will not run.
 	Discarded struct {
 		Origins []Origin `json:"origins"`
+	}
+
+	// Configured says that one of the harness's options was set, or refused.
+	Configured struct {
+		Origin   Origin             `json:"origin"`
+		Override acpclient.Override `json:"override"`
+		Failure  *acpclient.Failure `json:"failure,omitempty"`
+	}
+
+	// Refreshed says that the session goes on with an empty context.
+	Refreshed struct {
+		Dir string `json:"dir"`
+	}
+
+	// Attached is an image or a file from the harness. The transcript keeps only its name.
+	Attached struct {
+		Origin Origin `json:"origin"`
+		Name   string `json:"name"`
+		MIME   string `json:"mime,omitempty"`
+		Data   []byte `json:"-"`
 	}
 
 	// Aside is what the harness said between turns.
@@ -93,6 +114,11 @@ type (
 		For time.Duration `json:"for"`
 	}
 
+	// Steered is a prompt that the harness takes into the running turn.
+	Steered struct {
+		Prompt Prompt `json:"prompt"`
+	}
+
 	// Stopping says that the harness has been asked to end the turn.
 	Stopping struct{}
 
@@ -117,6 +143,10 @@ const (
 	StopInterrupted Stop = "interrupted"
 	StopTooLong     Stop = "too_long"
 	StopUnattended  Stop = "unattended"
+	StopTimedOut    Stop = "timed_out"
+	StopSteered     Stop = "steered"
+	// StopLoosened means that the harness went into a mode that asks less, and no admin had asked for that.
+	StopLoosened Stop = "loosened"
 )
 
 // HostRefused is the cause of a failure whose Detail is the host's whole explanation.
@@ -132,6 +162,27 @@ type (
 		Options []acpclient.PermissionOption `json:"options"`
 		// Withheld are the paths whose contents were left out of Call, since they are sensitive.
 		Withheld []string `json:"withheld,omitempty"`
+		// Grant is what allowing it for the session would cover, if that is on offer.
+		Grant *policy.Grant `json:"grant,omitempty"`
+	}
+
+	// Questioned says that a question of the harness's waits for a person.
+	Questioned struct {
+		ID       RequestID          `json:"id"`
+		Origin   Origin             `json:"origin"`
+		Question acpclient.Question `json:"question"`
+	}
+
+	// Filled has the answers so far, by field, and the index of the field that comes next.
+	Filled struct {
+		ID     RequestID           `json:"id"`
+		Values map[string][]string `json:"values"`
+		At     int                 `json:"at"`
+	}
+
+	// Reminded says that a request has waited for a while.
+	Reminded struct {
+		ID RequestID `json:"id"`
 	}
 
 	// Decided settles a request. One that policy settled was never Asked.
@@ -144,6 +195,8 @@ type (
 		// Option is the harness's label for the choice, unless that was plain Allow or Deny.
 		Option string `json:"option,omitempty"`
 		Note   string `json:"note,omitempty"`
+		// Granted is set if it was allowed for the session.
+		Granted bool `json:"granted,omitempty"`
 	}
 )
 
@@ -154,6 +207,9 @@ type Outcome string
 const (
 	Allowed Outcome = "allowed"
 	Denied  Outcome = "denied"
+	// Answered and Declined settle questions.
+	Answered Outcome = "answered"
+	Declined Outcome = "declined"
 	// Expired and Undeliverable requests are denied because nobody decided them.
 	Expired       Outcome = "expired"
 	Undeliverable Outcome = "undeliverable"

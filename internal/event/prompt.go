@@ -41,11 +41,15 @@ type Origin struct {
 	From     chat.User       `json:"from"`
 	Direct   bool            `json:"direct,omitempty"`
 	Language locale.Language `json:"language"`
+	// Admin is set if the sender was one at the time.
+	Admin bool `json:"admin,omitempty"`
 }
 
 // A Prompt is a person's input for one turn.
 type Prompt struct {
-	Origin Origin           `json:"origin"`
-	Text   string           `json:"text"`
-	Files  []acpclient.File `json:"files,omitempty"`
+	Origin Origin `json:"origin"`
+	Text   string `json:"text"`
+	// Ahead is set if it goes before the prompts that wait.
+	Ahead bool             `json:"ahead,omitempty"`
+	Files []acpclient.File `json:"files,omitempty"`
 }

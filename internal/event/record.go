@@ -31,11 +31,19 @@ func (Stopping) kind() string    { return "stopping" }
 func (TurnEnded) kind() string   { return "turn_ended" }
 func (Asked) kind() string       { return "asked" }
 func (Decided) kind() string     { return "decided" }
+func (Configured) kind() string  { return "configured" }
+func (Refreshed) kind() string   { return "refreshed" }
+func (Attached) kind() string    { return "attached" }
+func (Steered) kind() string     { return "steered" }
+func (Questioned) kind() string  { return "questioned" }
+func (Filled) kind() string      { return "filled" }
+func (Reminded) kind() string    { return "reminded" }
 
 var decoders = byKind(
 	decode[Delayed], decode[Opened], decode[SpawnFailed], decode[Closed], decode[Queued], decode[Discarded],
 	decode[Aside], decode[TurnStarted], decode[Text], decode[Thought], decode[Plan], decode[Tool], decode[Notice],
 	decode[Silent], decode[Stopping], decode[TurnEnded], decode[Asked], decode[Decided],
+	decode[Configured], decode[Refreshed], decode[Attached], decode[Steered], decode[Questioned], decode[Filled], decode[Reminded],
 )
 
 type decoder func(data []byte) (Event, error)

@@ -2,7 +2,7 @@ package locale
 
 // Attachments, voice and /acp get.
 var (
-	HelpGet = New("Send a file from the session's directory", "发送会话目录中的文件")
+	HelpGet = New("send a file from the session's directory", "发送会话目录中的文件")
 
 	NotPassedOn     = New("%q was not passed on. %s", "%q 未被转交。%s")
 	NoFileInMessage = New("Only text, images, files and voice reach the agent. The rest of this message was not passed on.", "只有文字、图片、文件和语音会发送给智能体，此消息的其余内容未被转交。")

@@ -15,7 +15,7 @@ var (
 	ContextLost    = New(
 		"%s no longer has this session's context, so it starts afresh and does not know the earlier messages.",
 		"%s 已丢失此会话的上下文，将重新开始，不记得之前的消息。")
-	Unapplied = New("%s no longer takes %q = %q, and uses its default.", "%s 不再接受 %q = %q，已改用默认值。")
+	Unapplied = New("%s did not take %q = %q, and goes on without it.", "%s 未接受 %q = %q，将在没有该设置的情况下继续。")
 
 	SessionClosed  = New("That session is closed. Start another with `/acp spawn`.", "该会话已关闭。请用 `/acp spawn` 新建会话。")
 	LabelTaken     = New("Another session has the label %q. Choose another, or close that one.", "已有会话使用标签 %q。请换一个标签，或关闭该会话。")

@@ -44,6 +44,8 @@ type entry struct {
 	recorded bool
 	layout   layout
 	draft    draft
+	// tried is the sum of the part whose send failed first, until a send succeeds.
+	tried uint64
 	// rejected is the number of a version whose text the platform refused.
 	rejected int
 }

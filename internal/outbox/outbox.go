@@ -151,12 +151,21 @@ func (o *Outbox) Limits(name chat.Platform) chat.Limits {
 
 // Toast answers a click at once, since its platform will not wait.
 func (o *Outbox) Toast(in chat.Conversation, click chat.Click, text string) {
-	p := o.platforms[in.Platform]
-	if p == nil {
-		return
+	if p := o.platforms[in.Platform]; p != nil {
+		o.answer(in, func() error { return p.Toast(o.ctx, in, click, o.masker.Mask(text)) })
 	}
+}
+
+// Ask answers a click with a form.
+func (o *Outbox) Ask(in chat.Conversation, click chat.Click, form chat.Form) {
+	if asker, ok := capability[chat.Asker](o.platforms[in.Platform]); ok {
+		o.answer(in, func() error { return asker.Ask(o.ctx, in, click, form) })
+	}
+}
+
+func (o *Outbox) answer(in chat.Conversation, call func() error) {
 	go func() {
-		if err := p.Toast(o.ctx, in, click, o.masker.Mask(text)); err != nil {
+		if err := call(); err != nil {
 			o.log.Debug("a click was not answered", "conversation", in, "error", err)
 		}
 	}()

@@ -1,6 +1,7 @@
 package outbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -59,10 +60,14 @@ func (l *lane) draftEnd(e *entry) time.Time { return e.draft.at.Add(l.platform.l
 func (l *lane) send(e *entry, i int) step {
 	return step{call: chat.CallSend, do: func(ctx context.Context) error {
 		id, err := l.platform.Send(ctx, l.conversation, e.part(i))
-		if err == nil {
-			e.show(i, store.ShownPart{ID: id, Sum: e.layout.sums[i]})
+		if err != nil {
+			e.tried = cmp.Or(e.tried, e.layout.sums[i])
+			return err
 		}
-		return err
+		// If an earlier attempt got through after all, an idempotent platform has kept that one's text.
+		e.show(i, store.ShownPart{ID: id, Sum: cmp.Or(e.tried, e.layout.sums[i])})
+		e.tried = 0
+		return nil
 	}}
 }
 

@@ -23,6 +23,11 @@ func Decline(label locale.Phrase, lang locale.Language, offer event.OfferID) cha
 	return button(label, lang, "", "decline %s", offer)
 }
 
+// Pick returns the button for one of a picker's choices.
+func Pick(label string, offer event.OfferID, i int) chat.Button {
+	return button(locale.Verbatim.With(Brief(label, maxLine)), locale.English, "", "pick %s %d", offer, i)
+}
+
 func (w *Watcher) stopButton() chat.Button {
 	return button(locale.ButtonStop, w.turn.origin.Language, chat.Danger, "stop %s %d", w.session.ID, w.turn.id)
 }

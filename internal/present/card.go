@@ -14,28 +14,52 @@ const maxOtherOptions = 12
 // A card is a request that is open in a conversation.
 type card struct {
 	origin event.Origin
-	body   string
+	// body is what stays once it is settled.
+	body     string
+	question *question
 }
 
 func cardKey(id event.RequestID) string { return "card/" + string(id) }
 
 func (w *Watcher) asked(e event.Asked) {
 	to, lang := e.Origin.Conversation, e.Origin.Language
+	body, whole := w.describe(e, w.Outbox.Limits(to.Platform).Text)
+	w.openCard(e.ID, card{origin: e.Origin, body: body})
+	if whole != nil {
+		// The file goes first, so that nobody can allow what they could not read yet.
+		w.put(outbox.Message{To: to, View: chat.View{File: whole, Quiet: true}, Undeliverable: func() { w.Undeliverable(e.ID) }})
+	}
+	if e.Grant != nil {
+		scope := locale.GrantEdits
+		if e.Grant.Command != "" {
+			scope = locale.GrantThis
+		}
+		body += "\n" + locale.GrantOffer.With(scope).Markdown(lang)
+	}
+	w.showCard(e.ID, body, cardButtons(e))
+}
+
+func (w *Watcher) openCard(id event.RequestID, c card) {
 	w.endPassage()
 	w.work(false)
-	body, whole := w.describe(e, w.Outbox.Limits(to.Platform).Text)
 	if w.cards == nil {
 		w.cards = map[event.RequestID]card{}
 	}
-	w.cards[e.ID] = card{e.Origin, body}
+	w.cards[id] = c
+}
 
-	undeliverable := func() { w.Undeliverable(e.ID) }
-	if whole != nil {
-		// The file goes first, so that nobody can allow what they could not read yet.
-		w.put(outbox.Message{To: to, View: chat.View{File: whole, Quiet: true}, Undeliverable: undeliverable})
+func (w *Watcher) showCard(id event.RequestID, text string, buttons []chat.Button) {
+	to := w.cards[id].origin
+	view := chat.View{Markdown: text + "\n" + locale.RequestID.With(id).Markdown(to.Language), Buttons: buttons}
+	w.put(outbox.Message{Key: cardKey(id), To: to.Conversation, View: view, Open: true, Undeliverable: func() { w.Undeliverable(id) }})
+}
+
+func (w *Watcher) remind(id event.RequestID) {
+	if c, open := w.cards[id]; open {
+		m := Reply(c.origin, locale.Reminder.With(w.session.Agent, id))
+		m.View.Notify = c.origin.From.ID
+		w.put(m)
 	}
-	view := chat.View{Markdown: body + "\n" + locale.RequestID.With(e.ID).Markdown(lang), Buttons: cardButtons(e)}
-	w.put(outbox.Message{Key: cardKey(e.ID), To: to, View: view, Open: true, Undeliverable: undeliverable})
 }
 
 func cardButtons(e event.Asked) []chat.Button {
@@ -45,7 +69,10 @@ func cardButtons(e event.Asked) []chat.Button {
 	if allow >= 0 {
 		buttons = append(buttons, button(locale.ButtonAllow, lang, chat.Primary, "approve %s", e.ID))
 	}
-	buttons = append(buttons, button(locale.ButtonDeny, lang, chat.Danger, "deny %s", e.ID))
+	if e.Grant != nil {
+		buttons = append(buttons, button(locale.ButtonGrant, lang, "", "grant %s", e.ID))
+	}
+	buttons = append(buttons, button(locale.ButtonDeny, lang, chat.Danger, "deny %s", e.ID), button(locale.ButtonNote, lang, "", "note %s", e.ID))
 	for i, option := range e.Options[:min(len(e.Options), maxOtherOptions)] {
 		if i != allow && i != deny {
 			label := locale.Verbatim.With(Brief(option.Name, maxLine))
@@ -60,7 +87,7 @@ func cardButtons(e event.Asked) []chat.Button {
 
 func (w *Watcher) decided(e event.Decided) {
 	if t := w.turn; t != nil && e.Outcome != event.Retired {
-		t.denied = e.Outcome != event.Allowed
+		t.denied, t.noted = e.Outcome != event.Allowed && e.Outcome != event.Answered, e.Note != ""
 	}
 	c, asked := w.cards[e.ID]
 	if !asked {
@@ -89,7 +116,14 @@ func (w *Watcher) decided(e event.Decided) {
 
 func (w *Watcher) verdict(e event.Decided) locale.Phrase {
 	switch e.Outcome {
+	case event.Answered:
+		return locale.AnsweredBy.With(Name(e.By))
+	case event.Declined:
+		return locale.DeclinedBy.With(Name(e.By))
 	case event.Allowed:
+		if e.Granted {
+			return locale.GrantedBy.With(Name(e.By))
+		}
 		return locale.AllowedBy.With(Name(e.By))
 	case event.Denied:
 		return locale.DeniedBy.With(Name(e.By))

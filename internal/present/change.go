@@ -20,7 +20,7 @@ const (
 	maxPaths = 4
 	maxPath  = 160
 	// cardReserve is the room that a card keeps for its fence, its verdict and a note.
-	cardReserve = 400
+	cardReserve = 500
 	minExcerpt  = 200
 )
 

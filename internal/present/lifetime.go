@@ -49,6 +49,18 @@ func (w *Watcher) opened(e event.Opened) {
 	}
 }
 
+func (w *Watcher) configured(e event.Configured) {
+	o := e.Override
+	switch {
+	case e.Failure != nil:
+		w.tell(e.Origin, locale.OptionRefused.With(o.Option, o.Value, w.agent().Explain(w.Host, e.Failure)))
+	case o.Option == "mode":
+		w.put(Reply(e.Origin, locale.OptionSet.With(o.Option, o.Value), w.agent().Unasked(o.Value)))
+	default:
+		w.tell(e.Origin, locale.OptionSet.With(o.Option, o.Value))
+	}
+}
+
 func (w *Watcher) spawnReply(to event.Origin) outbox.Message {
 	s := w.session
 	name := cmp.Or(s.Label, s.ID.Short())

@@ -64,15 +64,26 @@ func (w *Watcher) Observe(b *store.Batch, r event.Record) {
 	case event.Closed:
 		w.clearDelay()
 	case event.Queued:
-		if b != nil {
-			w.Outbox.React(ref(e.Origin))
-		}
+		w.react(e.Origin)
 	case event.Discarded:
 		w.discarded(e)
 	case event.Aside:
 		w.put(outbox.Message{To: e.Origin.Conversation, View: chat.View{Markdown: e.Text}})
 	case event.Asked:
 		w.asked(e)
+	case event.Questioned:
+		w.questioned(e)
+	case event.Filled:
+		w.filled(e)
+	case event.Reminded:
+		w.remind(e.ID)
+	case event.Configured:
+		w.configured(e)
+	case event.Steered:
+		w.endPassage()
+		w.react(e.Prompt.Origin)
+	case event.Attached:
+		w.attached(e)
 	case event.Decided:
 		w.decided(e)
 	case event.TurnStarted:
@@ -94,6 +105,12 @@ func (w *Watcher) Tick(now time.Time) {
 func (w *Watcher) put(m outbox.Message) {
 	if w.batch != nil {
 		w.Outbox.Put(w.batch, m)
+	}
+}
+
+func (w *Watcher) react(to event.Origin) {
+	if w.batch != nil {
+		w.Outbox.React(ref(to))
 	}
 }
 

@@ -1,6 +1,7 @@
 package present
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -32,7 +33,8 @@ type progress struct {
 
 // advance takes in an event, and reports whether the progress message must show it.
 func (w *Watcher) advance(e event.Event) bool {
-	p, full := &w.turn.progress, w.Config.Progress == config.ProgressFull
+	level := cmp.Or(w.session.Options.Progress, w.Config.Progress)
+	p, full := &w.turn.progress, level == config.ProgressFull
 	switch e := e.(type) {
 	case event.Thought:
 		if !full {
@@ -50,7 +52,7 @@ func (w *Watcher) advance(e event.Event) bool {
 			p.output = tail(w.Masker.Mask(e.Call.Output))
 		}
 	}
-	p.shown = w.Config.Progress != config.ProgressOff
+	p.shown = p.shown || level != config.ProgressOff
 	return p.shown
 }
 

@@ -31,6 +31,8 @@ type turn struct {
 	answered   bool
 	// denied is set from a refusal until the harness says anything more.
 	denied bool
+	// noted is set if the refusal came with the next instruction.
+	noted bool
 
 	progress progress
 	// stopping is set once the turn's last notice has its place. silence names a notice of silence.
@@ -113,6 +115,15 @@ func (t *turn) passageView() chat.View {
 	return view
 }
 
+func (w *Watcher) attached(e event.Attached) {
+	w.endPassage()
+	if w.turn != nil {
+		w.turn.answered = true
+	}
+	file := &chat.File{Name: e.Name, Data: e.Data, Image: strings.HasPrefix(e.MIME, "image/")}
+	w.put(outbox.Message{To: e.Origin.Conversation, View: chat.View{File: file}})
+}
+
 // endPassage makes the text so far final.
 func (w *Watcher) endPassage() {
 	t := w.turn
@@ -159,13 +170,13 @@ func (w *Watcher) ending(e event.TurnEnded) (notice locale.Phrase, needed bool) 
 	case e.Failure != nil:
 		return w.agent().Explain(w.Host, e.Failure), true
 	case e.Stop != "":
-		notice = stopped(e)
+		notice = stopped(e, w.session.Options.Timeout)
 		if e.Forced {
 			notice = locale.Forced.With(notice, agent)
 		}
 		return notice, true
 	case w.turn.denied && (e.Reason == acpclient.EndTurn || e.Reason == acpclient.Cancelled):
-		return locale.StoppedAfterDenial.With(agent), true
+		return locale.StoppedAfterDenial.With(agent), !w.turn.noted
 	}
 	switch e.Reason {
 	case acpclient.EndTurn:
@@ -183,8 +194,14 @@ func (w *Watcher) ending(e event.TurnEnded) (notice locale.Phrase, needed bool) 
 	}
 }
 
-func stopped(e event.TurnEnded) locale.Phrase {
+func stopped(e event.TurnEnded, limit time.Duration) locale.Phrase {
 	switch {
+	case e.Stop == event.StopTimedOut && limit > 0:
+		return locale.TimedOut.With(Duration(limit))
+	case e.Stop == event.StopLoosened:
+		return locale.LooseningUndone
+	case e.Stop == event.StopSteered:
+		return locale.Redirected.With(Name(e.By))
 	case e.Stop == event.StopInterrupted:
 		return locale.Interrupted
 	case e.Stop == event.StopTooLong:

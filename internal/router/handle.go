@@ -5,7 +5,6 @@ import (
 	"github.com/acpbot/acpbot/commands"
 	"github.com/acpbot/acpbot/internal/event"
 	"github.com/acpbot/acpbot/internal/locale"
-	"github.com/acpbot/acpbot/internal/present"
 	"github.com/acpbot/acpbot/internal/store"
 )
 
@@ -23,9 +22,12 @@ func (r *Router) handle(b *store.Batch, e chat.Event) {
 		r.message(request, e.Message)
 		return
 	case e.Click != nil:
-		request.Clicked = &e.Click.Message
-		reply := r.env.Run(r.ctx, request, string(e.Click.Action))
-		r.env.Outbox.Toast(e.Conversation, *e.Click, locale.PlainLines(request.Origin.Language, reply.Lines...))
+		request.Clicked = e.Click
+		if reply := r.env.Run(r.ctx, request, string(e.Click.Action)); reply.Form != nil {
+			r.env.Outbox.Ask(e.Conversation, *e.Click, *reply.Form)
+		} else {
+			r.env.Outbox.Toast(e.Conversation, *e.Click, locale.PlainLines(request.Origin.Language, reply.Lines...))
+		}
 	case e.Moved != nil:
 		r.env.Sessions.Move(b, e.Conversation, e.Moved.To)
 	case e.Deleted != nil:
@@ -53,10 +55,8 @@ func (r *Router) message(request commands.Request, m *chat.Message) {
 }
 
 func (r *Router) answer(request commands.Request, reply commands.Reply) {
-	if len(reply.Lines) > 0 {
-		m := present.Reply(request.Origin, reply.Lines...)
-		m.View.Buttons = reply.Buttons
-		r.env.Outbox.Put(request.Batch, m)
+	if len(reply.Lines) > 0 || reply.File != nil {
+		r.env.Outbox.Put(request.Batch, reply.Message(request.Origin))
 	}
 	r.commit(request.Batch)
 }

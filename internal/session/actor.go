@@ -200,6 +200,7 @@ func (a *actor) stream(e event.Event) {
 // commit stores what must be stored now, and only then lets the harness hear a prompt.
 func (a *actor) commit() error {
 	a.published.Store(a.state())
+	a.meter()
 	if !a.urgent && a.link != nil && a.batch.Empty() && len(a.unstored) < flushCount {
 		if a.flush == nil && (len(a.unstored) > 0 || a.changed) {
 			a.flush = a.after(flushDelay, func() { a.urgent = true })

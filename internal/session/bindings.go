@@ -7,6 +7,7 @@ import (
 
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/event"
+	"github.com/acpbot/acpbot/internal/locale"
 	"github.com/acpbot/acpbot/internal/store"
 )
 
@@ -15,6 +16,24 @@ func (m *Manager) Bound(c chat.Conversation) event.SessionID {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.bound[c]
+}
+
+// Bind points a conversation at a session, in place of the one named, if any.
+func (m *Manager) Bind(b *store.Batch, id event.SessionID, c chat.Conversation, instead event.SessionID, by chat.Person) error {
+	return m.do(b, id, func(a *actor) error {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		if !m.rebindLocked(&a.batch, c, instead, id) {
+			return locale.BoundMeanwhile
+		}
+		a.batch.Audit(by, store.AuditBind, id, c.String())
+		return nil
+	})
+}
+
+// Unbind detaches a conversation from a session. The caller commits b.
+func (m *Manager) Unbind(b *store.Batch, id event.SessionID, c chat.Conversation) {
+	m.rebind(b, c, id, "")
 }
 
 // bindingsOf returns the conversations that are bound to a session, in a stable order.

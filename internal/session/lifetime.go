@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/google/uuid"
@@ -8,6 +9,7 @@ import (
 	"github.com/acpbot/acpbot/acpclient"
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/event"
+	"github.com/acpbot/acpbot/internal/host"
 	"github.com/acpbot/acpbot/internal/locale"
 	"github.com/acpbot/acpbot/internal/store"
 )
@@ -15,7 +17,7 @@ import (
 // Spawn creates and binds a session at once, and starts its harness in the background.
 // If that fails, the session and its binding go again, and the prompts are kept for a retry.
 func (m *Manager) Spawn(b *store.Batch, spec store.Spec, prompts ...event.Prompt) error {
-	if err := m.CheckLabel(spec); err != nil {
+	if err := cmp.Or(permitted(prompts), m.CheckLabel(spec)); err != nil {
 		return err
 	}
 	id := event.SessionID(uuid.NewString())
@@ -37,7 +39,7 @@ func (m *Manager) Spawn(b *store.Batch, spec store.Spec, prompts ...event.Prompt
 	}
 	a := m.activate(id, func(a *actor) error {
 		now := time.Now()
-		a.row = store.Session{ID: id, Spec: spec, Starting: true, CreatedAt: now, ActiveAt: now}
+		a.row = store.Session{ID: id, Spec: spec, Starting: true, CreatedAt: now, ActiveAt: now, Context: spec.Resume, Answered: spec.Resume != ""}
 		a.changed, a.audience, a.watcher = true, spec.Origin, m.watch(&a.row)
 		a.batch.Take(&binding)
 		return nil
@@ -69,7 +71,16 @@ func (m *Manager) CheckLabel(spec store.Spec) error {
 }
 
 // spawned completes a spawn whose harness has started.
-func (a *actor) spawned() {
+func (a *actor) spawned(opened host.Opened) error {
+	a.row.BaseMode = opened.Settings.Mode
+	if opened.ContextLost {
+		return locale.NoSuchPast.With(a.row.Agent, a.row.Resume)
+	}
+	if a.row.Model != "" {
+		if err := a.setOption(a.row.Origin, "model", a.row.Model, true); err != nil {
+			return err
+		}
+	}
 	a.row.Starting = false
 	if old := a.row.Replaces; old != "" {
 		by := a.row.Origin.From
@@ -77,6 +88,7 @@ func (a *actor) spawned() {
 			go func() { _ = a.Close(nil, old, by) }() // it may have been closed already
 		})
 	}
+	return nil
 }
 
 // failSpawn undoes a spawn. Without a failure, it was cancelled.
@@ -99,6 +111,25 @@ func (a *actor) offer(offer store.Offer, to chat.Person, failure *acpclient.Fail
 	offer.For = to
 	offer.Unisolated = failure != nil && failure.Cause == acpclient.NotIsolated
 	return a.batch.AddOffer(offer)
+}
+
+// Refresh empties a session's context and grants, and moves it to dir. Its bindings and options stay.
+func (m *Manager) Refresh(b *store.Batch, id event.SessionID, by chat.User, dir string) error {
+	return m.do(b, id, func(a *actor) error {
+		if a.row.Starting {
+			return locale.StillStarting
+		}
+		a.unlink()
+		a.discard(func(store.Waiting) bool { return true })
+		if a.turn != nil {
+			a.endTurn(event.TurnEnded{Stop: event.StopCancelled, By: by})
+		}
+		r := &a.row
+		r.Dir, r.Context, r.Answered, r.Usage, r.Grants, r.LastFailure = dir, "", false, acpclient.Usage{}, nil, nil
+		a.changed = true
+		a.emit(event.Refreshed{Dir: dir})
+		return nil
+	})
 }
 
 // Close ends a session and removes its bindings.

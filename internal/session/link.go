@@ -24,8 +24,11 @@ type link struct {
 
 	// session is nil while the harness opens it.
 	session host.Session
-	// early are the permission requests that came meanwhile.
-	early []acpclient.PermissionID
+	// early are the requests and questions that came meanwhile.
+	early []acpclient.Update
+	// changes are the options that it has yet to take, the first of them now if applying is set.
+	changes  []change
+	applying bool
 	// clock first tells of a slow start, and later suspends an idle session.
 	clock *timer
 	idle  bool
@@ -58,6 +61,7 @@ func (a *actor) open() {
 	a.link = l
 
 	request := host.OpenRequest{Agent: a.row.Agent, Owner: a.row.Owner().String(), Dir: a.row.Dir, Resume: a.row.Context}
+	request.Mode, request.Overrides = a.row.Options.Mode, a.row.Options.Overrides
 	go func() {
 		var session host.Session
 		var err error
@@ -74,6 +78,10 @@ func (a *actor) open() {
 }
 
 func (a *actor) opened(l *link, session host.Session, err error) {
+	// What the harness said while opening is older than the result.
+	for a.link == l && len(l.updates) > 0 {
+		a.update(<-l.updates)
+	}
 	if a.link != l || a.ctx.Err() != nil {
 		if err == nil {
 			session.Close()
@@ -81,18 +89,19 @@ func (a *actor) opened(l *link, session host.Session, err error) {
 		return
 	}
 	if err != nil {
-		failure, ok := errors.AsType[*acpclient.Failure](err)
-		if !ok {
-			failure = &acpclient.Failure{Cause: event.HostRefused, Detail: locale.Of(err).Plain(a.audience.Language)}
-		}
-		a.lost(failure)
+		a.lost(a.failureOf(err))
 		return
 	}
 
 	l.clock.stop()
 	l.session = session
-	for _, id := range l.early {
-		session.Answer(id, "")
+	for _, u := range l.early {
+		switch u := u.(type) {
+		case acpclient.Permission:
+			session.Answer(u.ID, "")
+		case acpclient.Question:
+			session.Reply(u.ID, acpclient.Reply{Action: acpclient.Dismiss})
+		}
 	}
 	opened := session.Opened()
 	e := event.Opened{Origin: a.audience, Spawned: a.row.Starting, ContextLost: opened.ContextLost && a.row.Answered, Unapplied: opened.Unapplied}
@@ -101,9 +110,20 @@ func (a *actor) opened(l *link, session host.Session, err error) {
 	}
 	a.row.Harness, a.row.Settings, a.row.Isolated, a.changed = opened.Info, opened.Settings, opened.Isolated, true
 	if a.row.Starting {
-		a.spawned()
+		if err := a.spawned(opened); err != nil {
+			a.failSpawn(a.failureOf(err))
+			return
+		}
 	}
 	a.emit(e)
+}
+
+// failureOf returns an error of the host as data, or nil.
+func (a *actor) failureOf(err error) *acpclient.Failure {
+	if failure, ok := errors.AsType[*acpclient.Failure](err); ok || err == nil {
+		return failure
+	}
+	return &acpclient.Failure{Cause: event.HostRefused, Detail: locale.Of(err).Plain(a.audience.Language)}
 }
 
 // lost deals with a harness that is gone or never came. Without a failure, it gave way while idle.
@@ -155,4 +175,7 @@ func (a *actor) unlink() {
 	}
 	a.retireRequests()
 	a.flushAside()
+	for _, c := range l.changes {
+		a.applied(c, nil) // the next opening sets it
+	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/acpbot/acpbot/internal/event"
 	"github.com/acpbot/acpbot/internal/locale"
+	"github.com/acpbot/acpbot/internal/policy"
 	"github.com/acpbot/acpbot/internal/store"
 )
 
@@ -14,8 +15,8 @@ const MaxQueue = 100
 // Submit runs each prompt as a turn, after those that already wait.
 func (m *Manager) Submit(b *store.Batch, id event.SessionID, prompts ...event.Prompt) error {
 	return m.do(b, id, func(a *actor) error {
-		if len(a.queue)+len(prompts) > MaxQueue {
-			return locale.QueueFull.With(MaxQueue)
+		if err := a.admit(prompts...); err != nil {
+			return err
 		}
 		for _, p := range prompts {
 			if a.free() && len(a.queue) == 0 {
@@ -29,9 +30,43 @@ func (m *Manager) Submit(b *store.Batch, id event.SessionID, prompts ...event.Pr
 	})
 }
 
+// admit refuses prompts for which the queue has no room, or that their senders may not send.
+func (a *actor) admit(prompts ...event.Prompt) error {
+	if len(a.queue)+len(prompts) > MaxQueue {
+		return locale.QueueFull.With(MaxQueue)
+	}
+	return permitted(prompts)
+}
+
+func permitted(prompts []event.Prompt) error {
+	if slices.ContainsFunc(prompts, func(p event.Prompt) bool { return !p.Origin.Admin && policy.LoosensHarness(p.Text) }) {
+		return locale.LooseningNeedsAdmin
+	}
+	return nil
+}
+
+// Remove discards one waiting prompt, for its sender or whoever controls the session.
+func (m *Manager) Remove(b *store.Batch, id event.SessionID, waiting store.ID, by policy.Caller) error {
+	return m.do(b, id, func(a *actor) error {
+		match := func(w store.Waiting) bool { return w.ID == waiting }
+		switch i := slices.IndexFunc(a.queue, match); {
+		case i < 0:
+			return locale.NotWaiting
+		case !by.Controls(a.row.Owner()) && !by.Controls(a.queue[i].Prompt.Origin.From.Person):
+			return locale.NotYours
+		}
+		a.discard(match)
+		return nil
+	})
+}
+
 func (a *actor) enqueue(p event.Prompt) {
 	w := store.Waiting{ID: a.store.NewID(), Prompt: p}
-	a.queue = append(a.queue, w)
+	i := len(a.queue)
+	for p.Ahead && i > 0 && !a.queue[i-1].Prompt.Ahead {
+		i--
+	}
+	a.queue = slices.Insert(a.queue, i, w)
 	a.batch.Enqueue(a.row.ID, w)
 }
 
@@ -58,6 +93,8 @@ func (a *actor) advance() {
 		if !wanted {
 			a.unlink()
 		}
+	case len(a.link.changes) > 0:
+		a.apply()
 	case a.turn != nil:
 		a.send()
 	case len(a.requests) == 0:

@@ -50,6 +50,8 @@ func (a *actor) recover() error {
 			a.turn = nil
 		case event.Asked:
 			a.requests = append(a.requests, newRequest(e.ID, e.Call))
+		case event.Questioned:
+			a.requests = append(a.requests, newQuestion(e.ID, e.Question))
 		case event.Decided:
 			a.requests = slices.DeleteFunc(a.requests, func(r *request) bool { return r.id == e.ID })
 		}

@@ -15,7 +15,10 @@ import (
 	"github.com/acpbot/acpbot/internal/store"
 )
 
-// A request is a permission request that waits for a person.
+// remindAfter is how long a request waits before its one reminder.
+const remindAfter = 5 * time.Minute
+
+// A request is a permission request or a question that waits for a person.
 type request struct {
 	id         event.RequestID
 	seq        event.Seq
@@ -24,7 +27,11 @@ type request struct {
 	requester  chat.Person
 	// title names the action for people, and subject in full for the audit log.
 	title, subject string
-	expiry         *timer
+	// grant is what allowing it for the session would cover. form is set if it is a question.
+	grant *policy.Grant
+	form  *form
+
+	expiry, reminder *timer
 }
 
 func newRequest(id event.RequestID, call acpclient.ToolCall) *request {
@@ -36,22 +43,24 @@ func newRequest(id event.RequestID, call acpclient.ToolCall) *request {
 }
 
 func (a *actor) policy() policy.Policy {
-	return policy.Policy{Mode: a.cfg.Permissions.Mode, Exclude: a.cfg.Context.Exclude}
+	return policy.Policy{
+		Mode:  cmp.Or(a.row.Options.Permissions, a.cfg.Permissions.Mode),
+		Rules: a.cfg.Permissions.Rules, Grants: a.row.Grants, Dir: a.row.Dir, Exclude: a.cfg.Context.Exclude,
+	}
 }
 
 func (a *actor) ask(p acpclient.Permission) {
 	if a.link.session == nil {
 		// Nobody has prompted the session yet, so nobody wants this done.
-		a.link.early = append(a.link.early, p.ID)
+		a.link.early = append(a.link.early, p)
 		return
 	}
 	if a.turn != nil && a.turn.stop != "" {
 		a.link.session.Answer(p.ID, "")
 		return
 	}
-	a.link.stir()
 	r := newRequest(event.NewRequestID(), p.Call)
-	r.permission, r.options, r.requester = p.ID, p.Options, a.audience.From.Person
+	r.permission, r.options = p.ID, p.Options
 
 	verdict, allow := a.policy().Judge(p), policy.AllowOption(p.Options)
 	switch {
@@ -61,54 +70,24 @@ func (a *actor) ask(p acpclient.Permission) {
 		a.resolve(r, policy.DenyOption(p.Options), event.Decided{Outcome: event.Denied})
 	default:
 		call, withheld := a.policy().Disclose(p)
-		a.emit(event.Asked{ID: r.id, Origin: a.audience, Call: call, Options: p.Options, Withheld: withheld})
-		r.seq = a.seq
-		r.expiry = a.after(a.cfg.Permissions.Timeout, func() { a.abandon(r, event.Expired) })
-		a.requests = append(a.requests, r)
-		a.mu.Lock()
-		a.Manager.requests[r.id] = a.row.ID
-		a.mu.Unlock()
+		if grant, ok := a.policy().GrantFor(p); ok && allow >= 0 {
+			r.grant = &grant
+		}
+		a.emit(event.Asked{ID: r.id, Origin: a.audience, Call: call, Options: p.Options, Withheld: withheld, Grant: r.grant})
+		a.await(r)
 	}
 }
 
-// A Decision is a person's answer to a request.
-type Decision struct {
-	Request event.RequestID
-	By      policy.Caller
-	// Pick chooses among the harness's options: [policy.AllowOption], [policy.DenyOption], or one by its place.
-	Pick func([]acpclient.PermissionOption) int
-	// Refuse is set if finding no option is a refusal, not a mistake.
-	Refuse bool
-	Note   string
-}
-
-// Decide settles a request, unless it is settled already or the person may not.
-func (m *Manager) Decide(b *store.Batch, d Decision) (outcome event.Outcome, err error) {
-	err = m.onRequest(b, d.Request, func(a *actor, r *request) error {
-		if !d.By.MayDecide(a.cfg.Permissions.Approvers, r.requester, a.row.Owner()) {
-			return locale.NotApprover
-		}
-		decided := event.Decided{Outcome: event.Denied, By: d.By.User, Note: d.Note}
-		i := d.Pick(r.options)
-		if i >= 0 && i < len(r.options) {
-			option := r.options[i]
-			if policy.NeedsAdmin(option) && d.By.Role != policy.Admin {
-				return locale.GrantNeedsAdmin
-			}
-			if !policy.Refuses(option) {
-				decided.Outcome = event.Allowed
-			}
-			if i != policy.AllowOption(r.options) && i != policy.DenyOption(r.options) {
-				decided.Option = option.Name
-			}
-		} else if !d.Refuse {
-			return locale.NoSuchOption
-		}
-		outcome = decided.Outcome
-		a.resolve(r, i, decided)
-		return nil
-	})
-	return outcome, err
+// await opens a request whose event is the latest.
+func (a *actor) await(r *request) {
+	a.link.stir()
+	r.seq, r.requester = a.seq, a.audience.From.Person
+	r.expiry = a.after(a.cfg.Permissions.Timeout, func() { a.abandon(r, event.Expired) })
+	r.reminder = a.after(remindAfter, func() { a.emit(event.Reminded{ID: r.id}) })
+	a.requests = append(a.requests, r)
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.Manager.requests[r.id] = a.row.ID
 }
 
 // Undeliverable settles a request whose card nobody will see.
@@ -141,7 +120,11 @@ func (a *actor) abandon(r *request, why event.Outcome) {
 	if why == event.Expired {
 		option = policy.DenyOption(r.options)
 	}
-	a.resolve(r, option, event.Decided{Outcome: why})
+	if r.form != nil {
+		a.respond(r, acpclient.Dismiss, event.Decided{Outcome: why})
+	} else {
+		a.resolve(r, option, event.Decided{Outcome: why})
+	}
 	if a.cfg.Permissions.Unattended == config.UnattendedFail && a.turn != nil {
 		a.stopTurn(event.StopUnattended, chat.User{})
 	}
@@ -160,6 +143,7 @@ func (a *actor) resolve(r *request, option int, decided event.Decided) {
 
 func (a *actor) record(r *request, decided event.Decided) {
 	r.expiry.stop()
+	r.reminder.stop()
 	a.requests = slices.DeleteFunc(a.requests, func(other *request) bool { return other == r })
 	a.mu.Lock()
 	delete(a.Manager.requests, r.id)
@@ -172,6 +156,9 @@ func (a *actor) record(r *request, decided event.Decided) {
 	detail := r.subject
 	if decided.Option != "" {
 		detail += " (" + decided.Option + ")"
+	}
+	if decided.Granted {
+		detail += " (for the session)"
 	}
 	a.batch.Audit(decided.By.Person, store.AuditAction(decided.Outcome), a.row.ID, detail)
 	a.emit(decided)

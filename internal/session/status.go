@@ -1,6 +1,8 @@
 package session
 
 import (
+	"slices"
+
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/event"
 	"github.com/acpbot/acpbot/internal/store"
@@ -22,7 +24,7 @@ const (
 type Status struct {
 	store.Session
 	State    State
-	Queued   int
+	Queue    []store.Waiting
 	Bindings []chat.Conversation
 	Requests []event.RequestID
 }
@@ -55,7 +57,7 @@ func (m *Manager) State(id event.SessionID) State {
 // Status describes an open session without waking its harness.
 func (m *Manager) Status(id event.SessionID) (status Status, err error) {
 	err = m.do(nil, id, func(a *actor) error {
-		status = Status{Session: a.row, State: a.state(), Queued: len(a.queue), Bindings: a.bindingsOf(id)}
+		status = Status{Session: a.row, State: a.state(), Queue: slices.Clone(a.queue), Bindings: a.bindingsOf(id)}
 		for _, r := range a.requests {
 			status.Requests = append(status.Requests, r.id)
 		}

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"strings"
 	"time"
 
 	"github.com/acpbot/acpbot/acpclient"
@@ -36,6 +37,15 @@ type turn struct {
 	broken  bool
 	tools   map[acpclient.ToolCallID]toolMark
 
+	// trusted is set if an admin has done something that may change the harness's mode.
+	trusted bool
+
+	// The time limit counts what was spent until since, and from then on if metering is set.
+	limit, spent time.Duration
+	since        time.Time
+	metering     bool
+	deadline     *timer
+
 	heardAt time.Time
 	silent  bool
 	pulse   *timer
@@ -49,7 +59,7 @@ type turn struct {
 func (a *actor) startTurn(p event.Prompt) {
 	a.flushAside()
 	a.emit(event.TurnStarted{Prompt: p})
-	a.turn = &turn{id: a.seq, prompt: p, heardAt: time.Now()}
+	a.turn = &turn{id: a.seq, prompt: p, heardAt: time.Now(), trusted: p.Origin.Admin && strings.HasPrefix(p.Text, "/")}
 	a.turn.pulse = a.after(pulseEvery, a.beat)
 	a.audience = p.Origin
 	// The list of sessions shows minutes, so the row need not be rewritten for every turn.
@@ -71,7 +81,7 @@ func (a *actor) send() {
 		a.row.Context, a.changed = id, true
 	}
 	a.batch.After(func() {
-		err := l.session.Prompt(acpclient.Prompt{Text: t.prompt.Text})
+		err := l.session.Prompt(acpclient.Prompt{Text: t.prompt.Text, Files: t.prompt.Files})
 		if err == nil {
 			return
 		}
@@ -83,6 +93,26 @@ func (a *actor) send() {
 		}
 		a.advance()
 	})
+}
+
+// meter keeps the turn's time limit in step with its state. Waiting for a person does not count.
+func (a *actor) meter() {
+	t := a.turn
+	if t == nil {
+		return
+	}
+	working, limit := t.sent && len(a.requests) == 0, a.row.Options.Timeout
+	if working == t.metering && limit == t.limit {
+		return
+	}
+	if t.metering {
+		t.spent += time.Since(t.since)
+	}
+	t.metering, t.limit, t.since = working, limit, time.Now()
+	t.deadline.stop()
+	if working && limit > 0 {
+		t.deadline = a.after(limit-t.spent, func() { a.stopTurn(event.StopTimedOut, chat.User{}) })
+	}
 }
 
 func (a *actor) beat() {
@@ -147,7 +177,9 @@ func (a *actor) stopTurn(reason event.Stop, by chat.User) {
 	}
 	a.link.session.Cancel()
 	a.retireRequests()
-	a.emit(event.Stopping{})
+	if reason != event.StopSteered {
+		a.emit(event.Stopping{})
+	}
 	t.grace = a.after(cancelGrace, func() {
 		a.link.session.Kill()
 		a.unlink()
@@ -159,6 +191,7 @@ func (a *actor) endTurn(e event.TurnEnded) {
 	t := a.turn
 	t.pulse.stop()
 	t.grace.stop()
+	t.deadline.stop()
 	a.retireRequests()
 	if t.stop != "" {
 		e.Stop, e.By, e.Failure = t.stop, t.stopBy, nil
@@ -171,7 +204,7 @@ func (a *actor) endTurn(e event.TurnEnded) {
 	}
 	a.turn = nil
 	a.emit(e)
-	if a.row.Oneshot && e.Retry == "" && !a.row.Closed {
+	if a.row.Oneshot && e.Retry == "" && !a.row.Closed && (len(a.queue) == 0 || !a.queue[0].Prompt.Ahead) {
 		a.close(chat.User{})
 	}
 }

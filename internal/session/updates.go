@@ -7,6 +7,7 @@ import (
 	"github.com/acpbot/acpbot/acpclient"
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/event"
+	"github.com/acpbot/acpbot/internal/markdown"
 )
 
 // asidePause is the pause that ends a message between turns, since nothing else does.
@@ -39,7 +40,14 @@ func (a *actor) update(u acpclient.Update) {
 	case acpclient.Withdrawn:
 		a.withdraw(u.ID)
 	case acpclient.Settings:
-		a.row.Settings, a.changed = u, true
+		a.reported(u)
+	case acpclient.Question:
+		a.question(u)
+	case acpclient.Commands:
+		a.batch.SaveCommands(a.row.ID, abridged(u.List))
+	case acpclient.Media:
+		a.answered()
+		a.emit(event.Attached{Origin: a.audience, Name: u.Name, MIME: u.MIME, Data: u.Data})
 	case acpclient.Usage:
 		a.row.Usage, a.changed = u, true
 	case acpclient.Exited:
@@ -51,6 +59,16 @@ func (a *actor) update(u acpclient.Update) {
 			a.betweenTurns(u)
 		}
 	}
+}
+
+// abridged keeps of a harness's commands what a chat can show. Some describe them at great length.
+func abridged(list []acpclient.Command) []acpclient.Command {
+	const maxCommands, maxText = 200, 80
+	short := make([]acpclient.Command, min(len(list), maxCommands))
+	for i := range short {
+		short[i] = acpclient.Command{Name: markdown.Shorten(list[i].Name, maxText), Description: markdown.Shorten(list[i].Description, maxText)}
+	}
+	return short
 }
 
 func (a *actor) duringTurn(t *turn, u acpclient.Update) {

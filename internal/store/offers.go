@@ -18,6 +18,17 @@ type Offer struct {
 	Spec    *Spec           `json:"spec,omitempty"`
 	Session event.SessionID `json:"session,omitempty"`
 	Prompts []event.Prompt  `json:"prompts,omitempty"`
+
+	// Choices make the offer a picker instead. Each is run with the rights of whoever picks it.
+	Choices []Invocation `json:"choices,omitempty"`
+}
+
+// An Invocation is a command that needs no parsing.
+type Invocation struct {
+	Label   string            `json:"label"`
+	Command string            `json:"command"`
+	Words   []string          `json:"words,omitempty"`
+	Flags   map[string]string `json:"flags,omitempty"`
 }
 
 // AddOffer stores an offer under a new ID.

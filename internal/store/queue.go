@@ -19,5 +19,5 @@ func (b *Batch) Dequeue(id ID) { b.exec(`DELETE FROM queue WHERE id = ?`, id) }
 // Queue returns a session's waiting prompts in order.
 func (s *Store) Queue(session event.SessionID) ([]Waiting, error) {
 	return list(s.db, func(w *Waiting) []any { return []any{&w.ID, fromJSON{&w.Prompt}} },
-		`SELECT id, prompt FROM queue WHERE session = ? ORDER BY id`, session)
+		`SELECT id, prompt FROM queue WHERE session = ? ORDER BY CAST(prompt AS TEXT) ->> 'ahead' IS NULL, id`, session)
 }

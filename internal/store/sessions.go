@@ -6,7 +6,9 @@ import (
 
 	"github.com/acpbot/acpbot/acpclient"
 	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/internal/config"
 	"github.com/acpbot/acpbot/internal/event"
+	"github.com/acpbot/acpbot/internal/policy"
 )
 
 // A Spec is what a session is spawned from.
@@ -15,6 +17,9 @@ type Spec struct {
 	Dir     string `json:"dir"`
 	Label   string `json:"label,omitempty"`
 	Oneshot bool   `json:"oneshot,omitempty"`
+	Model   string `json:"model,omitempty"`
+	// Resume is a session of the harness's own to take over.
+	Resume acpclient.SessionID `json:"resume,omitempty"`
 	// Origin's sender owns the session, and its conversation hears how the start went.
 	Origin event.Origin `json:"origin"`
 	// Bind is the conversation to bind, or zero.
@@ -51,6 +56,23 @@ type Session struct {
 	Usage       acpclient.Usage    `json:"usage"`
 	Isolated    bool               `json:"isolated,omitempty"`
 	LastFailure *acpclient.Failure `json:"last_failure,omitempty"`
+
+	// BaseMode is the mode in which the session started.
+	BaseMode string         `json:"base_mode,omitempty"`
+	Options  Options        `json:"options,omitzero"`
+	Grants   []policy.Grant `json:"grants,omitempty"`
+}
+
+// Options are what people have set on a session. Zero fields mean the configuration's values.
+type Options struct {
+	Permissions config.PermissionMode `json:"permissions,omitempty"`
+	Progress    config.Progress       `json:"progress,omitempty"`
+	Timeout     time.Duration         `json:"timeout,omitempty"`
+
+	Mode      string               `json:"mode,omitempty"`
+	Overrides []acpclient.Override `json:"overrides,omitempty"`
+	// Originals are the values that the overridden options had at first.
+	Originals []acpclient.Override `json:"originals,omitempty"`
 }
 
 // Owner returns who spawned the session. That of a standing binding has no ID.
@@ -119,6 +141,11 @@ func (s *Store) RecentSessionsOf(owner chat.Person, limit int) ([]Session, error
 // StandingSessions returns the open sessions of configured bindings.
 func (s *Store) StandingSessions() ([]Session, error) {
 	return s.sessions(`NOT closed AND owner LIKE '%:'`)
+}
+
+// SessionsHolding returns the open sessions whose context is a given session of a harness.
+func (s *Store) SessionsHolding(context acpclient.SessionID) ([]Session, error) {
+	return s.sessions(`NOT closed AND CAST(details AS TEXT) ->> 'context' = ?`, context)
 }
 
 // UnfinishedSessions returns the sessions that had work to do when the daemon stopped.

@@ -1,0 +1,130 @@
+package commands
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/acpbot/acpbot/acpclient"
+	"github.com/acpbot/acpbot/internal/host"
+	"github.com/acpbot/acpbot/internal/locale"
+	"github.com/acpbot/acpbot/internal/policy"
+	"github.com/acpbot/acpbot/internal/present"
+	"github.com/acpbot/acpbot/internal/store"
+)
+
+func (c *call) agents() error {
+	preferred := host.DefaultAgent(c.Host, c.Config.DefaultAgent)
+	var picks []store.Invocation
+	var missing []string
+	for _, a := range c.Host.Agents() {
+		if !a.Installed {
+			missing = append(missing, a.Name)
+			continue
+		}
+		line := locale.AgentLine.With(a.Name, a.Unasked(a.Mode))
+		if a.Name == preferred.Name {
+			line = locale.AgentDefault.With(line)
+		}
+		c.say(line)
+		picks = append(picks, store.Invocation{Label: a.Name, Command: "spawn", Words: []string{a.Name}})
+	}
+	if missing != nil {
+		c.say(locale.AgentsMissing.With(strings.Join(missing, ", ")))
+	}
+	c.picker(picks)
+	return nil
+}
+
+// install only prints the steps.
+func (c *call) install() error {
+	if c.word(0) == "" {
+		var picks []store.Invocation
+		for _, a := range c.Host.Agents() {
+			if !a.Installed {
+				picks = append(picks, store.Invocation{Label: a.Name, Command: "install", Words: []string{a.Name}})
+			}
+		}
+		c.say(locale.PickInstall)
+		c.picker(picks)
+		return nil
+	}
+	a, err := c.agent(c.word(0))
+	switch {
+	case err != nil:
+		return err
+	case a.Installed:
+		c.say(locale.InstallDone.With(a.Name))
+	case a.Harness.Install != "":
+		c.say(locale.InstallWith.With(a.Name, a.Harness.Install))
+	default:
+		c.say(locale.InstallByHand.With(a.Name, a.Harness.Command[0]))
+	}
+	if a.Harness.Login != "" {
+		c.say(locale.InstallLogin.With(a.Harness.Login))
+	}
+	return nil
+}
+
+func (c *call) resume() error {
+	agent, past, err := c.past(c.word(0))
+	if err != nil {
+		return err
+	}
+	if len(past) == 0 {
+		return locale.NoPast.With(agent.Name)
+	}
+	c.say(locale.PickPast.With(agent.Name))
+	var picks []store.Invocation
+	for _, p := range past[:min(len(past), maxPast)] {
+		title := present.Brief(p.Title, maxTitle)
+		if title == "" {
+			title = string(p.ID)
+		}
+		c.say(locale.PastLine.With(title, p.Dir, present.Duration(time.Since(p.UpdatedAt)), p.ID))
+		flags := map[string]string{flagResume.Name: string(p.ID), flagCwd.Name: p.Dir}
+		picks = append(picks, store.Invocation{Label: title, Command: "spawn", Words: []string{agent.Name}, Flags: flags})
+	}
+	c.picker(picks)
+	return nil
+}
+
+const maxPast = 10
+
+// past returns an agent's own sessions, which are those of the host's account.
+func (c *call) past(name string) (host.Agent, []acpclient.PastSession, error) {
+	agent, err := c.agent(name)
+	if err != nil {
+		return agent, nil, err
+	}
+	unisolated, err := c.Store.NoIsolationAccepted()
+	if err != nil {
+		return agent, nil, err
+	}
+	past, err := c.Host.Past(c.ctx, agent.Name, c.caller.Person.String(), unisolated)
+	if failure, ok := errors.AsType[*acpclient.Failure](err); ok {
+		err = agent.Explain(c.Host, failure)
+	}
+	return agent, past, err
+}
+
+// takeOver checks a wish to resume a harness's session, and finds its directory if none was given.
+func (c *call) takeOver(wish *spawning) error {
+	if c.caller.Role != policy.Admin {
+		return locale.AdminsOnly
+	}
+	holders, err := c.Store.SessionsHolding(wish.resume)
+	if len(holders) > 0 {
+		return locale.PastIsOpen.With("/acp bind " + holders[0].ID.Short())
+	}
+	if err != nil || wish.dir != "" {
+		return err
+	}
+	_, past, _ := c.past(wish.agent) // a harness that cannot list may still resume in the default directory
+	for _, p := range past {
+		if p.ID == wish.resume {
+			wish.dir = p.Dir
+		}
+	}
+	return nil
+}

@@ -1,0 +1,48 @@
+package commands
+
+import (
+	"time"
+
+	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/internal/locale"
+	"github.com/acpbot/acpbot/internal/present"
+)
+
+func (c *call) commands() error {
+	s, err := c.target(c.word(0))
+	if err != nil {
+		return err
+	}
+	list, err := c.Store.Commands(s.ID)
+	if err == nil && len(list) == 0 {
+		c.say(locale.NoCommands.With(s.Agent))
+	}
+	for _, command := range list {
+		c.say(locale.HelpLine.With("/"+command.Name, command.Description))
+	}
+	return err
+}
+
+func (c *call) usage() error {
+	s, err := c.subject("", c.word(0))
+	if err != nil {
+		return err
+	}
+	c.say(locale.UsageHead.With(nameOf(s), present.Duration(time.Since(s.CreatedAt))))
+	if lines := usageOf(s.Usage); lines != nil {
+		c.say(lines...)
+	} else {
+		c.say(locale.NoUsage.With(s.Agent))
+	}
+	return nil
+}
+
+func (c *call) export() error {
+	s, err := c.controlled(c.word(0))
+	if err != nil {
+		return err
+	}
+	records, err := c.Store.Events(s.ID, 1)
+	c.reply.File = &chat.File{Name: "session-" + s.ID.Short() + ".md", Data: present.Transcript(s.Key(), records, c.Origin.Language)}
+	return err
+}
