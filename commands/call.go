@@ -61,6 +61,8 @@ type Reply struct {
 	File    *chat.File
 	// Form answers a click by asking for a text.
 	Form *chat.Form
+	// Unfinished is set if shutdown cut the request short. Its batch must not be committed, so that the next run serves it.
+	Unfinished bool
 }
 
 // Message returns the reply as a chat shows it.
@@ -90,6 +92,9 @@ func (e *Env) serve(ctx context.Context, r Request, f func(*call) error) Reply {
 	if err == nil {
 		return c.reply
 	}
+	if ctx.Err() != nil && r.Clicked == nil {
+		return Reply{Unfinished: true}
+	}
 	phrase, expected := errors.AsType[locale.Phrase](err)
 	if !expected {
 		e.Log.Error("a request failed", "conversation", r.Origin.Conversation, "error", err)
@@ -107,6 +112,15 @@ func (c *call) guard(f func(*call) error) (err error) {
 		}
 	}()
 	return f(c)
+}
+
+// Command serves a message that is a command.
+func (e *Env) Command(ctx context.Context, r Request, line string, m *chat.Message) Reply {
+	reply := e.Run(ctx, r, line)
+	if len(m.Attachments) > 0 && m.Quote == "" && e.Roster.Caller(r.Origin.From).Role != policy.Stranger {
+		reply.Lines = append(reply.Lines, locale.CommandTakesNoFiles)
+	}
+	return reply
 }
 
 // Run serves a command line, as it follows "/acp" or as a button carries it.
@@ -148,6 +162,16 @@ func Slow(line string) bool {
 	}
 	args, _ := command.parse(rest) // a mistake is reported at once
 	return command.slow || args.has(flagResume) && !args.has(flagCwd)
+}
+
+// Urgent reports whether a message is a command that must not wait for a download.
+func Urgent(m *chat.Message) bool {
+	line, isCommand := Recognise(m)
+	if !isCommand {
+		return false
+	}
+	command, _, err := lookUp(line, false)
+	return err == nil && command.urgent
 }
 
 func (c *call) say(lines ...locale.Phrase) { c.reply.Lines = append(c.reply.Lines, lines...) }

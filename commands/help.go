@@ -29,5 +29,5 @@ func (c *call) help() error {
 
 func (c *call) doctor() error {
 	c.say(c.Doctor.Examine(c.ctx).Lines()...)
-	return nil
+	return c.ctx.Err()
 }

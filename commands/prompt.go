@@ -33,6 +33,9 @@ func (e *Env) Prompt(ctx context.Context, r Request, m chat.Message) Reply {
 			return c.turnAway()
 		}
 		files, transcripts := c.takeIn(m.Attachments)
+		if len(m.Attachments) > 0 && c.ctx.Err() != nil {
+			return locale.HostClosed
+		}
 		m.Text = strings.Join(slices.DeleteFunc(append([]string{m.Text}, transcripts...), isBlank), "\n\n")
 		switch {
 		case m.Text != "" || len(files) > 0:

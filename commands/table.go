@@ -27,6 +27,8 @@ type Command struct {
 	changes bool
 	// slow is set if it changes nothing and may take long, so that others need not wait for it.
 	slow bool
+	// urgent is set if it may overtake a message whose attachments are being fetched.
+	urgent bool
 	// button is set if only a click runs it.
 	button bool
 
@@ -66,12 +68,12 @@ func init() {
 			Flags: []Flag{flagCwd, flagLabel, flagModel, flagMode, flagBind, flagThread, flagResume},
 			words: 1, text: true, changes: true, run: (*call).spawn,
 		},
-		{Name: "status", Args: "[T]", Summary: locale.HelpStatus, Role: user, Flags: targeted, words: 1, run: (*call).status},
-		{Name: "cancel", Args: "[T]", Summary: locale.HelpCancel, Role: user, Flags: []Flag{flagAll, flagSession}, words: 1, changes: true, run: (*call).cancel},
+		{Name: "status", Args: "[T]", Summary: locale.HelpStatus, Role: user, Flags: targeted, words: 1, urgent: true, run: (*call).status},
+		{Name: "cancel", Args: "[T]", Summary: locale.HelpCancel, Role: user, Flags: []Flag{flagAll, flagSession}, words: 1, changes: true, urgent: true, run: (*call).cancel},
 		{Name: "close", Args: "[T]", Summary: locale.HelpClose, Role: user, Flags: targeted, words: 1, changes: true, run: (*call).close},
 		{Name: "sessions", Summary: locale.HelpSessions, Role: user, run: (*call).sessions},
 		{Name: "new", Args: "[T]", Summary: locale.HelpNew, Role: user, Flags: targeted, words: 1, changes: true, run: (*call).renew},
-		{Name: "steer", Args: "TEXT", Summary: locale.HelpSteer, Role: user, Flags: targeted, text: true, changes: true, run: (*call).steer},
+		{Name: "steer", Args: "TEXT", Summary: locale.HelpSteer, Role: user, Flags: targeted, text: true, changes: true, urgent: true, run: (*call).steer},
 		{Name: "queue", Args: "[T]", Summary: locale.HelpQueue, Role: user, Flags: targeted, words: 1, run: (*call).queue},
 		{Name: "model", Args: "[VALUE] [T]", Summary: locale.HelpModel, Role: user, Flags: targeted, words: 2, changes: true, run: (*call).model},
 		{Name: "set-mode", Args: "[VALUE] [T]", Summary: locale.HelpSetMode, Role: user, Flags: targeted, words: 2, changes: true, run: (*call).setMode},
@@ -85,8 +87,8 @@ func init() {
 		{Name: "usage", Args: "[T]", Summary: locale.HelpUsage, Role: user, Flags: targeted, words: 1, run: (*call).usage},
 		{Name: "export", Args: "[T]", Summary: locale.HelpExport, Role: user, Flags: targeted, words: 1, slow: true, run: (*call).export},
 		{Name: "get", Args: "FILE", Summary: locale.HelpGet, Role: user, Flags: targeted, words: 1, required: 1, slow: true, run: (*call).get},
-		{Name: "approve", Args: "ID", Summary: locale.HelpApprove, Role: user, words: 1, required: 1, changes: true, run: (*call).approve},
-		{Name: "deny", Args: "ID [REASON]", Summary: locale.HelpDeny, Role: user, words: 1, required: 1, text: true, changes: true, run: (*call).deny},
+		{Name: "approve", Args: "ID", Summary: locale.HelpApprove, Role: user, words: 1, required: 1, changes: true, urgent: true, run: (*call).approve},
+		{Name: "deny", Args: "ID [REASON]", Summary: locale.HelpDeny, Role: user, words: 1, required: 1, text: true, changes: true, urgent: true, run: (*call).deny},
 		{Name: "doctor", Summary: locale.HelpDoctor, Role: user, slow: true, run: (*call).doctor},
 		{Name: "pair", Args: "CODE", Summary: locale.HelpPair, Role: anyone, text: true, changes: true, run: (*call).pair},
 		{Name: "whoami", Summary: locale.HelpWhoami, Role: user, run: (*call).whoami},

@@ -71,15 +71,15 @@ func TestCardOffersEveryOption(t *testing.T) {
 	group := rig.Start(t).Group(rig.User).Spawn()
 	long := strings.Repeat("x", 200)
 	card := group.Say("options a1:allow_once " + long + ":allow_once no:reject_once; run ls").Card()
-	if len(card.Buttons) != 3 {
+	if len(card.Buttons) != 5 {
 		t.Fatalf("the buttons are %v", card.Buttons)
 	}
-	card.Click(card.Buttons[2].Label).Want("allowed " + long)
+	card.Click(card.Buttons[4].Label).Want("allowed " + long)
 	group.Say("options abort:reject_once skip:reject_once yes:allow_once; run ls").Card().Click("Deny").Want("denied skip")
 
 	card = group.Say("run ls").Card()
-	card.Click(card.Buttons[2].Label).WantToast("Only an admin")
-	card.As(rig.Admin).Click(card.Buttons[2].Label).Want("allowed always")
+	card.Click(card.Buttons[4].Label).WantToast("Only an admin")
+	card.As(rig.Admin).Click(card.Buttons[4].Label).Want("allowed always")
 }
 
 func TestOpenCardsAreRetired(t *testing.T) {

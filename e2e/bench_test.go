@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -43,10 +42,8 @@ func benchmarkRelay(b *testing.B, sim adaptertest.Simulator) {
 	}
 	var sum time.Duration
 	for i, leg := range legs {
-		slices.Sort(samples[i])
-		median := samples[i][len(samples[i])/2]
-		b.ReportMetric(milliseconds(median), leg+"-ms")
-		sum += median
+		b.ReportMetric(milliseconds(median(samples[i])), leg+"-ms")
+		sum += median(samples[i])
 	}
 	b.ReportMetric(milliseconds(sum), "sum-ms")
 	b.ReportMetric(0, "ns/op")

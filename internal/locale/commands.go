@@ -81,9 +81,10 @@ var (
 	StandingChanged = New("Session %q is closed, because its binding in the configuration has changed.", "会话 %q 已关闭，因为配置中的对应绑定已更改。")
 	OwnerStanding   = New("the configuration", "配置文件")
 
-	EmptyPrompt   = New("Add what you want done, or see `/acp help`.", "请写明要做什么，或查看 `/acp help`。")
-	PromptTooLong = New("This message was not run: it is over the limit of 1 MiB.", "这条消息超过 1 MiB 的上限，没有执行。")
-	StalePrompt   = New("This message was sent %s ago, and has not run. Run it now?", "这条消息发送于 %s 前，尚未执行。现在执行吗？")
+	EmptyPrompt         = New("Add what you want done, or see `/acp help`.", "请写明要做什么，或查看 `/acp help`。")
+	CommandTakesNoFiles = New("The attachment was not passed on. Send it in a message that is no command.", "附件未被转交。请在非命令的消息中发送。")
+	PromptTooLong       = New("This message was not run: it is over the limit of 1 MiB.", "这条消息超过 1 MiB 的上限，没有执行。")
+	StalePrompt         = New("This message was sent %s ago, and has not run. Run it now?", "这条消息发送于 %s 前，尚未执行。现在执行吗？")
 
 	OfferTaken    = New("▶️ %s chose to go ahead.", "▶️ %s 已选择继续。")
 	OfferDeclined = New("%s chose not to go ahead.", "%s 已选择不继续。")

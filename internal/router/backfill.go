@@ -132,7 +132,7 @@ func (l *lane) catchUp() {
 	r, c := l.router, l.key.conversation
 	var g *gap
 	r.mu.Lock()
-	if work := r.catchUps[c.Platform]; work != nil && !l.key.clicks {
+	if work := r.catchUps[c.Platform]; work != nil && !l.key.express {
 		g = work.gaps[c]
 		delete(work.gaps, c) // a history that fails holds the lane up only once
 	}

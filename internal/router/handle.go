@@ -44,17 +44,16 @@ func (r *Router) message(request commands.Request, m *chat.Message) {
 	case !isCommand:
 		r.answer(request, r.env.Prompt(r.ctx, request, *m))
 	case commands.Slow(line):
-		r.running.Go(func() {
-			if reply := r.env.Run(r.ctx, request, line); r.ctx.Err() == nil {
-				r.answer(request, reply)
-			}
-		})
+		r.running.Go(func() { r.answer(request, r.env.Command(r.ctx, request, line, m)) })
 	default:
-		r.answer(request, r.env.Run(r.ctx, request, line))
+		r.answer(request, r.env.Command(r.ctx, request, line, m))
 	}
 }
 
 func (r *Router) answer(request commands.Request, reply commands.Reply) {
+	if reply.Unfinished {
+		return
+	}
 	if len(reply.Lines) > 0 || reply.File != nil {
 		r.env.Outbox.Put(request.Batch, reply.Message(request.Origin))
 	}

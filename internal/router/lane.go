@@ -13,10 +13,10 @@ import (
 // partWait is how long the next part of an album or a split paste may take.
 const partWait = time.Second
 
-// Clicks have a lane of their own, since platforms allow only seconds to answer one.
+// Clicks have an express lane, since platforms allow only seconds to answer one. Urgent commands take it past a download.
 type laneKey struct {
 	conversation chat.Conversation
-	clicks       bool
+	express      bool
 }
 
 // A lane handles events in order. Its goroutine lives while there are any.
@@ -25,8 +25,9 @@ type lane struct {
 	key    laneKey
 	grown  chan struct{}
 	done   chan struct{}
-	// Router.mu guards waiting.
-	waiting []store.Incoming
+	// Router.mu guards the rest. fetching is set while the event in hand has attachments.
+	waiting  []store.Incoming
+	fetching bool
 }
 
 func (l *lane) add(in store.Incoming, late bool) {
@@ -73,7 +74,7 @@ func (l *lane) next() (store.Incoming, bool) {
 		return store.Incoming{}, false
 	}
 	in := l.waiting[0]
-	l.waiting = l.waiting[1:]
+	l.waiting, l.fetching = l.waiting[1:], in.Event.Message != nil && len(in.Event.Message.Attachments) > 0
 	return in, true
 }
 

@@ -69,6 +69,9 @@ func (r *Router) enqueue(events []store.Incoming, late bool) {
 		if moved := in.Event.Moved; moved != nil {
 			key.conversation.Chat = moved.To // ahead of what is said under the new ID
 		}
+		if l, m := r.lanes[key], in.Event.Message; l != nil && l.fetching && m != nil && commands.Urgent(m) {
+			key.express = true
+		}
 		l := r.lanes[key]
 		if l == nil {
 			l = &lane{router: r, key: key, grown: make(chan struct{}, 1), done: make(chan struct{})}
