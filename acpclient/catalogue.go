@@ -44,6 +44,8 @@ func Catalogue() []Harness {
 			Reopen:     "gemini --resume %s",
 			LoginEnv:   []string{"GEMINI_*", "GOOGLE_API_KEY", "GOOGLE_GEMINI_*", "GOOGLE_GENAI_*", "GOOGLE_VERTEX_*", "GOOGLE_CLOUD_PROJECT", "GOOGLE_CLOUD_LOCATION", "GOOGLE_APPLICATION_CREDENTIALS"},
 			LoginPaths: []string{".gemini"},
+
+			ForgetsCancelled: true,
 		},
 		{
 			Name:       "qwen",

@@ -19,6 +19,8 @@ type Harness struct {
 	Shared bool
 	// ListsByDir is set if it lists past sessions only for one directory at a time.
 	ListsByDir bool
+	// ForgetsCancelled is set if it drops a cancelled prompt from the conversation.
+	ForgetsCancelled bool
 	// Install and Login are commands for a person to run on the host.
 	Install, Login string
 	// Reopen is the terminal command that continues a session, with %s for its ID. Empty if none is known.

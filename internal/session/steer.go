@@ -1,8 +1,12 @@
 package session
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/acpbot/acpbot/acpclient"
 	"github.com/acpbot/acpbot/internal/event"
+	"github.com/acpbot/acpbot/internal/host"
 	"github.com/acpbot/acpbot/internal/store"
 )
 
@@ -39,8 +43,22 @@ func (m *Manager) Steer(b *store.Batch, id event.SessionID, p event.Prompt) erro
 // redirect puts p first in line, and stops t if the harness is still at work on it.
 func (a *actor) redirect(t *turn, p event.Prompt) {
 	p.Ahead = true
-	a.enqueue(p)
-	if t != nil && t == a.turn && t.sent {
-		a.stopTurn(event.StopSteered, p.Origin.From)
+	if t == nil || t != a.turn || !t.sent {
+		a.enqueue(p)
+		return
 	}
+	if agent, _ := host.FindAgent(a.host, a.row.Agent); agent.Harness.ForgetsCancelled && t.stop == "" {
+		p = restating(t.prompt, p)
+	}
+	a.enqueue(p)
+	a.stopTurn(event.StopSteered, p.Origin.From)
+}
+
+// restating returns p with the prompt that it redirects, unless p is a command of the harness, which must come first.
+func restating(interrupted, p event.Prompt) event.Prompt {
+	if !strings.HasPrefix(p.Text, "/") {
+		p.Text = "You were interrupted while working on this:\n\n" + interrupted.Text + "\n\nNew direction:\n\n" + p.Text
+		p.Files = slices.Concat(interrupted.Files, p.Files)
+	}
+	return p
 }
