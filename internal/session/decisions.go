@@ -43,7 +43,7 @@ func (m *Manager) Decide(b *store.Batch, d Decision) (outcome event.Outcome, err
 		if d.Grant && !slices.Contains(a.row.Grants, *r.grant) {
 			a.row.Grants, a.changed = append(slices.Clip(a.row.Grants), *r.grant), true
 		}
-		if a.turn != nil && decided.Option != "" && d.By.Role == policy.Admin {
+		if a.turn != nil && decided.Outcome == event.Allowed && decided.Option != "" && d.By.Role == policy.Admin {
 			a.turn.trusted = true
 		}
 		if outcome = decided.Outcome; r.form != nil {

@@ -209,6 +209,9 @@ func (a *actor) reported(s acpclient.Settings) {
 	if a.link.session == nil || s.Mode == before || s.Mode == cmp.Or(a.row.Options.Mode, a.row.BaseMode) {
 		return
 	}
+	if slices.ContainsFunc(a.link.changes, func(c change) bool { return c.Option == modeKey && c.Value == s.Mode }) {
+		return // it was asked for, and a later change follows
+	}
 	if a.turn != nil && a.turn.trusted || a.harmless(acpclient.Option{ID: modeKey}, s.Mode) {
 		a.row.Options.Mode = s.Mode
 		return

@@ -1,13 +1,13 @@
 package session
 
 import (
-	"strings"
 	"time"
 
 	"github.com/acpbot/acpbot/acpclient"
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/event"
 	"github.com/acpbot/acpbot/internal/locale"
+	"github.com/acpbot/acpbot/internal/policy"
 	"github.com/acpbot/acpbot/internal/store"
 )
 
@@ -59,7 +59,7 @@ type turn struct {
 func (a *actor) startTurn(p event.Prompt) {
 	a.flushAside()
 	a.emit(event.TurnStarted{Prompt: p})
-	a.turn = &turn{id: a.seq, prompt: p, heardAt: time.Now(), trusted: p.Origin.Admin && strings.HasPrefix(p.Text, "/")}
+	a.turn = &turn{id: a.seq, prompt: p, heardAt: time.Now(), trusted: p.Origin.Admin && policy.LoosensHarness(p.Text)}
 	a.turn.pulse = a.after(pulseEvery, a.beat)
 	a.audience = p.Origin
 	// The list of sessions shows minutes, so the row need not be rewritten for every turn.

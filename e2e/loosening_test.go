@@ -1,0 +1,129 @@
+package e2e
+
+import (
+	"testing"
+
+	"github.com/acpbot/acpbot/e2e/rig"
+)
+
+const (
+	needsAdmin      = "Only an admin"
+	looseningUndone = "went into a mode that asks less"
+)
+
+func TestOnlyAnAdminLoosensByCommand(t *testing.T) {
+	t.Parallel()
+	for command, answer := range map[string]string{
+		"permissions approve-all": "allowed yes",
+		"set-mode auto":           "unasked",
+		"set mode auto":           "unasked",
+		"set MODE Auto":           "unasked",
+	} {
+		t.Run(command, func(t *testing.T) {
+			t.Parallel()
+			group := rig.Start(t).Group(rig.User).Spawn()
+			group.Say("/acp " + command).Want(needsAdmin)
+			wantAsked(group, "edit a.txt")
+			group.As(rig.Admin).Say("/acp " + command).Want()
+			wantSettled(group, answer, "edit a.txt")
+		})
+	}
+}
+
+func TestOnlyAnAdminLoosensByPicker(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ command, label, answer string }{
+		{"permissions", "approve-all", "allowed yes"},
+		{"set-mode", "auto", "unasked"},
+	} {
+		t.Run(c.command, func(t *testing.T) {
+			t.Parallel()
+			group := rig.Start(t).Group(rig.User).Spawn()
+			picker := group.As(rig.Admin).Say("/acp " + c.command).WithButton(c.label)
+			picker.As(rig.User).Click(c.label).WantToast(needsAdmin)
+			wantAsked(group, "edit a.txt")
+			picker.Click(c.label).Toast()
+			group.Sync()
+			wantSettled(group, c.answer, "edit a.txt")
+		})
+	}
+}
+
+func TestOnlyAnAdminResetsStricterPermissions(t *testing.T) {
+	t.Parallel()
+	group := rig.Start(t).Group(rig.User).Spawn()
+	group.Say("/acp permissions deny-all").Want("deny-all")
+	group.Say("/acp permissions ask").Want(needsAdmin)
+	group.Say("/acp reset-options").Want("only an admin may drop")
+	wantSettled(group, "denied no", "edit a.txt")
+	group.As(rig.Admin).Say("/acp reset-options").Want()
+	wantAsked(group, "edit a.txt")
+}
+
+func TestOnlyAnAdminPicksALastingOption(t *testing.T) {
+	t.Parallel()
+	group := rig.Start(t).Group(rig.User).Spawn()
+	card := group.Say("run ls; switch auto; say done").Card()
+	always := card.Buttons[len(card.Buttons)-1].Label
+	card.Click(always).WantToast(needsAdmin)
+	card.WantOpen().As(rig.Admin).Click(always).Want("done")
+	wantSettled(group, "unasked", "edit a.txt")
+	group.Bot.Restart()
+	wantSettled(group, "unasked", "edit a.txt")
+}
+
+func TestOnlyAnAdminSendsALooseningSlashCommand(t *testing.T) {
+	t.Parallel()
+	const command = "/permissions allow"
+	group := rig.Start(t, rig.AgentFlags("-steering", "-commands", "permissions")).Group(rig.User)
+	group.Say("/acp spawn " + rig.Scripted + " -- " + command).Want(needsAdmin)
+	group.Spawn()
+	group.Say(command).Want(needsAdmin)
+
+	card := group.Say("edit a.txt").Card()
+	group.Say("/acp steer " + command).Want(needsAdmin)
+	group.Say("/acp deny " + requestOn(card) + " " + command).Want(needsAdmin)
+	card.Click(denyWithNote).Submit(command)
+	card.WantOpen().Click("Deny").Want("denied no")
+	group.Say("/compact").Want("echo: /compact")
+	group.All().WantNo("echo: " + command)
+	group.As(rig.Admin).Say(command).Want("echo: " + command)
+}
+
+func TestHarnessCannotLoosenItself(t *testing.T) {
+	t.Parallel()
+	const script = "switch auto; wait"
+	for name, start := range map[string]func(rig.Chat){
+		"for a user":   func(c rig.Chat) { c.Say(script) },
+		"for an admin": func(c rig.Chat) { c.As(rig.Admin).Say(script) },
+		"after a user's other option": func(c rig.Chat) {
+			card := c.Say("options a:allow_once b:allow_once no:reject_once; run ls; " + script).Card()
+			card.Click(card.Buttons[len(card.Buttons)-1].Label)
+		},
+		"after an admin's refusal": func(c rig.Chat) {
+			card := c.Say("options yes:allow_once no:reject_once never:reject_always; run ls; " + script).Card()
+			card.As(rig.Admin).Click(card.Buttons[len(card.Buttons)-1].Label)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			group := rig.Start(t).Group(rig.User).Spawn()
+			start(group)
+			group.All().Want(looseningUndone)
+			wantAsked(group, "edit a.txt")
+		})
+	}
+}
+
+func TestAnAdminsQuickModeChangesLeaveTheTurnRunning(t *testing.T) {
+	t.Parallel()
+	bot := rig.Start(t, rig.AgentFlags("-delay", "session/set_mode=500ms", "-delay", "session/set_config_option=500ms"))
+	dm := bot.DM(rig.Admin).Spawn()
+	said := dm.Say("say begun; wait go; mode")
+	said.WantShown("begun")
+	dm.Say("/acp set-mode auto")
+	dm.Say("/acp set-mode plan").Want("plan")
+	bot.WriteFile("go", "")
+	said.Want("begunplan")
+	said.WantNo(looseningUndone)
+}
