@@ -13,6 +13,7 @@ func (anthropic) shell() string            { return "Bash" }
 
 func (anthropic) parse(body []byte) (Request, error) {
 	var wire struct {
+		Model    string
 		Tools    []struct{ Name string }
 		Messages []struct {
 			Role    Role
@@ -20,7 +21,7 @@ func (anthropic) parse(body []byte) (Request, error) {
 		}
 	}
 	err := json.Unmarshal(body, &wire)
-	var r Request
+	r := Request{Model: wire.Model}
 	for _, tool := range wire.Tools {
 		r.Tools = append(r.Tools, tool.Name)
 	}
@@ -47,6 +48,13 @@ func (a anthropic) calls(step Step) []call {
 		}
 	case Run:
 		return []call{{tool: a.shell(), args: map[string]string{"command": step.Command, "description": "Run a command"}}}
+	case Ask:
+		var options []json.RawMessage
+		for _, choice := range step.Choices {
+			options = append(options, fill(`{"label":%s,"description":"One of the choices"}`, choice))
+		}
+		const args = `{"questions":[{"question":%s,"header":"Choice","multiSelect":false,"options":%s}]}`
+		return []call{{tool: "AskUserQuestion", args: fill(args, step.Question, options)}}
 	}
 	return nil
 }

@@ -15,6 +15,7 @@ func (completions) key(h http.Header) string {
 
 func (completions) parse(body []byte) (Request, error) {
 	var wire struct {
+		Model    string
 		Tools    []struct{ Function struct{ Name string } }
 		Messages []struct {
 			Role    Role
@@ -22,7 +23,7 @@ func (completions) parse(body []byte) (Request, error) {
 		}
 	}
 	err := json.Unmarshal(body, &wire)
-	var r Request
+	r := Request{Model: wire.Model}
 	for _, tool := range wire.Tools {
 		r.Tools = append(r.Tools, tool.Function.Name)
 	}

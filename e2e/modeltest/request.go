@@ -9,6 +9,8 @@ import (
 type Request struct {
 	// Prompt is the scripted prompt whose turn this is.
 	Prompt string
+	// Model is the model that was asked for.
+	Model string
 	// Tools names the tools on offer.
 	Tools []string
 	// Messages is the conversation, without the system's instructions and the tool calls.

@@ -17,6 +17,7 @@ func (responses) shell() string { return "exec_command" }
 
 func (responses) parse(body []byte) (Request, error) {
 	var wire struct {
+		Model string
 		Tools []struct{ Name string }
 		Input []struct {
 			Type            string
@@ -25,7 +26,7 @@ func (responses) parse(body []byte) (Request, error) {
 		}
 	}
 	err := json.Unmarshal(body, &wire)
-	var r Request
+	r := Request{Model: wire.Model}
 	for _, tool := range wire.Tools {
 		r.Tools = append(r.Tools, tool.Name)
 	}

@@ -27,6 +27,15 @@ type (
 		// Unsandboxed asks to leave the harness's own sandbox, if it has one.
 		Unsandboxed bool
 	}
+
+	// Repeat runs this shell command again and again, until another prompt comes.
+	Repeat string
+
+	// Ask has the user choose an answer. Only Claude has the tool for it.
+	Ask struct {
+		Question string
+		Choices  []string
+	}
 )
 
 func (Say) step()    {}
@@ -34,11 +43,14 @@ func (Stream) step() {}
 func (Write) step()  {}
 func (Edit) step()   {}
 func (Run) step()    {}
+func (Repeat) step() {}
+func (Ask) step()    {}
 
 // A call is one use of a harness's tool.
 type call struct {
 	tool string
-	args map[string]string
+	// args is sent as a JSON object.
+	args any
 	// input takes the place of args for a tool that takes free text.
 	input string
 }
@@ -59,6 +71,8 @@ func repliesTo(f format, script []Step) []reply {
 			replies = append(replies, reply{text: string(step)})
 		case Stream:
 			replies = append(replies, reply{text: string(step), endless: true})
+		case Repeat:
+			replies = append(replies, reply{call: &f.calls(Run{Command: string(step)})[0], endless: true})
 		default:
 			for _, c := range f.calls(step) {
 				replies = append(replies, reply{call: &c})

@@ -69,7 +69,7 @@ func New(t testing.TB) *Server {
 }
 
 // On scripts the turn that starts with prompt, and returns prompt. No prompt may contain another.
-// The steps do not depend on each other's results, and end with [Say] or [Stream].
+// The steps do not depend on each other's results, and end with [Say], [Stream] or [Repeat].
 func (s *Server) On(prompt string, steps ...Step) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -105,7 +105,7 @@ func (s *Server) serve(f format, w http.ResponseWriter, r *http.Request) {
 		s.refuse(w, r, http.StatusUnauthorized, errors.New("wrong API key"))
 		return
 	}
-	next, err := s.decide(f, body)
+	next, err := s.decide(f, r, body)
 	if err != nil {
 		s.refuse(w, r, http.StatusBadRequest, err)
 		return
@@ -124,12 +124,15 @@ func (s *Server) refuse(w http.ResponseWriter, r *http.Request, status int, err 
 }
 
 // decide records a request and returns its reply.
-func (s *Server) decide(f format, body []byte) (reply, error) {
+func (s *Server) decide(f format, r *http.Request, body []byte) (reply, error) {
 	request, err := f.parse(body)
 	if err != nil {
 		return reply{}, err
 	}
 	request.Body = string(body)
+	if model, _, inPath := strings.Cut(r.PathValue("call"), ":"); inPath {
+		request.Model = model
+	}
 	if !slices.Contains(request.Tools, f.shell()) {
 		return reply{text: "Scripted session"}, nil
 	}
@@ -141,6 +144,9 @@ func (s *Server) decide(f format, body []byte) (reply, error) {
 	}
 	s.requests = append(s.requests, request)
 	replies, done := repliesTo(f, s.scripts[request.Prompt]), len(request.Results())
+	if last := len(replies) - 1; last >= 0 && replies[last].endless {
+		done = min(done, last)
+	}
 	if done >= len(replies) {
 		return reply{}, fmt.Errorf("the script for %q has run out; end it with Say", request.Prompt)
 	}
