@@ -81,7 +81,11 @@ func (c *call) resume() error {
 		if title == "" {
 			title = string(p.ID)
 		}
-		c.say(locale.PastLine.With(title, p.Dir, present.Duration(time.Since(p.UpdatedAt)), p.ID))
+		line := locale.PastLine.With(title, p.Dir, p.ID)
+		if !p.UpdatedAt.IsZero() {
+			line = locale.PastAge.With(line, present.Duration(time.Since(p.UpdatedAt)))
+		}
+		c.say(line)
 		flags := map[string]string{flagResume.Name: string(p.ID), flagCwd.Name: p.Dir}
 		picks = append(picks, store.Invocation{Label: title, Command: "spawn", Words: []string{agent.Name}, Flags: flags})
 	}

@@ -87,6 +87,9 @@ func (c *call) set() error {
 	if err != nil {
 		return err
 	}
+	if s.Starting {
+		return locale.StillStarting
+	}
 	var picks []store.Invocation
 	for _, o := range session.Offered(s.Settings) {
 		c.say(locale.OptionLine.With(o.ID, o.Value, idsOf(o.Choices)))
@@ -104,18 +107,29 @@ func (c *call) harnessOption(key, value, target string) error {
 	if err != nil {
 		return err
 	}
-	if value != "" {
-		return c.Sessions.SetOption(c.Batch, s.ID, c.Origin, key, value)
-	}
 	if s.Starting {
 		return locale.StillStarting
 	}
 	option, err := session.FindOption(s.Settings, key)
-	if err == nil {
-		c.show(s, option.ID, option.Value, option.Choices, "set", option.ID)
+	if err != nil {
+		option, err = session.FindOption(s.Settings, tidy(key))
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	if value == "" {
+		c.show(s, option.ID, option.Value, option.Choices, "set", option.ID)
+		return nil
+	}
+	exact := func(choice acpclient.Choice) bool { return choice.ID == value || choice.Name == value }
+	if len(option.Choices) > 0 && !slices.ContainsFunc(option.Choices, exact) {
+		value = tidy(value)
+	}
+	return c.Sessions.SetOption(c.Batch, s.ID, c.Origin, option.ID, value)
 }
+
+// tidy undoes a keyboard's changes to a name that matched nothing, and makes it short enough to echo.
+func tidy(typed string) string { return present.Brief(hyphenate(fold(typed)), maxEcho) }
 
 func (c *call) permissionsOf(s store.Session) config.PermissionMode {
 	return cmp.Or(s.Options.Permissions, c.Config.Permissions.Mode)

@@ -46,7 +46,7 @@ func (c *call) spawn() error {
 		dir:     c.value(flagCwd),
 		label:   strings.TrimSpace(c.value(flagLabel)),
 		prompt:  prompt,
-		model:   c.value(flagModel),
+		model:   hyphenate(c.value(flagModel)),
 		resume:  acpclient.SessionID(c.value(flagResume)),
 		bind:    c.value(flagBind),
 		thread:  c.value(flagThread),

@@ -64,7 +64,8 @@ var (
 	InstallLogin  = New("To sign in, run %q there. `/acp doctor` then checks it.", "登录请在该机器上运行 %q，之后可用 `/acp doctor` 检查。")
 
 	PickPast     = New("Which of %s's sessions should go on here?", "要在此继续 %s 的哪个会话？")
-	PastLine     = New("**%s** · %q · %s ago · %q", "**%s** · %q · %s 前 · %q")
+	PastLine     = New("**%s** · %q · %q", "**%s** · %q · %q")
+	PastAge      = New("%s · %s ago", "%s · %s 前")
 	NoPast       = New("%s has no sessions in the workspaces.", "%s 在工作区内没有历史会话。")
 	PastIsOpen   = New("That session is open already. Use %q.", "该会话已经打开。请使用 %q。")
 	StatusReopen = New("To go on in a terminal, close it here, and run %q in its directory.", "如需回到终端继续，请先在此关闭会话，再在其目录中运行 %q。")

@@ -88,13 +88,17 @@ func (a *actor) setOption(by event.Origin, key, typed string, quiet bool) error 
 	c := change{Override: acpclient.Override{Option: option.ID, Value: value}, tell: by, quiet: quiet}
 	if option.ID == modeKey {
 		a.row.Options.Mode = value
-		c.undo = func() { a.row.Options.Mode = before.Mode }
+		c.undo = func() {
+			if a.row.Options.Mode == value {
+				a.row.Options.Mode = before.Mode
+			}
+		}
 	} else {
 		if !slices.ContainsFunc(before.Originals, func(o acpclient.Override) bool { return o.Option == option.ID }) {
 			a.row.Options.Originals = with(before.Originals, acpclient.Override{Option: option.ID, Value: option.Value})
 		}
 		a.row.Options.Overrides = with(before.Overrides, c.Override)
-		c.undo = func() { a.row.Options.Overrides = before.Overrides }
+		c.undo = func() { a.row.Options.Overrides = reverted(a.row.Options.Overrides, c.Override, before.Overrides) }
 	}
 	a.batch.Audit(by.From.Person, store.AuditOption, a.row.ID, option.ID+"="+value)
 	a.request(c)
@@ -104,6 +108,16 @@ func (a *actor) setOption(by event.Origin, key, typed string, quiet bool) error 
 // with returns a copy of list in which o is the only entry for its option, and the last.
 func with(list []acpclient.Override, o acpclient.Override) []acpclient.Override {
 	return append(slices.DeleteFunc(slices.Clone(list), func(old acpclient.Override) bool { return old.Option == o.Option }), o)
+}
+
+// reverted returns a copy of list in which o has given way to what its option had before. Later changes stay.
+func reverted(list []acpclient.Override, o acpclient.Override, before []acpclient.Override) []acpclient.Override {
+	i := slices.Index(list, o)
+	if i < 0 {
+		return list
+	}
+	old := slices.DeleteFunc(slices.Clone(before), func(b acpclient.Override) bool { return b.Option != o.Option })
+	return slices.Concat(list[:i], old, list[i+1:])
 }
 
 // harmless reports whether anyone may give an option that value.
