@@ -105,7 +105,7 @@ func (c *call) past(name string) (host.Agent, []acpclient.PastSession, error) {
 	if err != nil {
 		return agent, nil, err
 	}
-	past, err := c.Host.Past(c.ctx, agent.Name, c.caller.Person.String(), unisolated)
+	past, err := c.Host.Past(c.ctx, agent.Name, c.caller.String(), unisolated)
 	if failure, ok := errors.AsType[*acpclient.Failure](err); ok {
 		err = agent.Explain(c.Host, failure)
 	}

@@ -26,6 +26,9 @@ func (c *call) bind() error {
 	}
 	where := c.Origin.Conversation
 	old := c.Sessions.Bound(where)
+	if b, bound := c.standing(where); old == "" && bound == where && !b.Threads {
+		return locale.StandingStays // its own session has yet to start
+	}
 	if old != "" && old != s.ID {
 		if _, err := c.detachable(); err != nil {
 			return err

@@ -56,6 +56,20 @@ func TestBindAndUnbind(t *testing.T) {
 	dm.Say("history").Want("remember this")
 }
 
+func TestBindLeavesAConfiguredBindingAlone(t *testing.T) {
+	t.Parallel()
+	bot := rig.New(t)
+	channel := bot.Group(rig.Admin)
+	standIn(channel, "label: bench")
+	bot.Start()
+	bot.DM(rig.User).Spawn("--label mine")
+	channel.As(rig.User).Say("/acp bind mine").Want("The configuration binds")
+	channel.Say("hello").Want("echo: hello")
+	channel.Say("/acp bind mine").Want("The configuration binds")
+	channel.Say("/acp unbind").Want("The configuration binds")
+	channel.Say("/acp status").Want("bench")
+}
+
 func TestPickersTakeLongNames(t *testing.T) {
 	t.Parallel()
 	name := strings.Repeat("n", 120)
