@@ -26,8 +26,8 @@ func (c *call) bind() error {
 	}
 	where := c.Origin.Conversation
 	old := c.Sessions.Bound(where)
-	if b, bound := c.standing(where); old == "" && bound == where && !b.Threads {
-		return locale.StandingStays // its own session has yet to start
+	if c.awaitsStanding(where) {
+		return locale.StandingStays
 	}
 	if old != "" && old != s.ID {
 		if _, err := c.detachable(); err != nil {
@@ -45,6 +45,7 @@ func (c *call) unbind() error {
 		return err
 	}
 	c.Sessions.Unbind(c.Batch, s.ID, c.Origin.Conversation)
+	c.Batch.Audit(c.caller.Person, store.AuditUnbind, s.ID, c.Origin.Conversation.String())
 	c.say(locale.DidUnbind.With(nameOf(s), "/acp bind "+s.ID.Short()))
 	return nil
 }

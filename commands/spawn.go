@@ -80,6 +80,9 @@ func (c *call) start(wish spawning) error {
 	if where != nowhere {
 		spec.Bind = spec.Origin.Conversation
 	}
+	if c.awaitsStanding(spec.Bind) {
+		return locale.StandingStays
+	}
 
 	var prompts []event.Prompt
 	if wish.prompt != nil {

@@ -30,6 +30,12 @@ func (e *Env) standing(c chat.Conversation) (binding *config.Binding, bound chat
 	return binding, bound
 }
 
+// awaitsStanding reports whether a conversation is kept for a configured session that has yet to start.
+func (e *Env) awaitsStanding(c chat.Conversation) bool {
+	b, bound := e.standing(c)
+	return b != nil && bound == c && !b.Threads && e.Sessions.Bound(c) == ""
+}
+
 // fingerprint tells whether a session is still what its binding asks for.
 func fingerprint(b config.Binding) string {
 	return strings.Join([]string{b.Where().String(), b.Agent, b.Cwd}, "\n")

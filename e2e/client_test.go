@@ -8,9 +8,9 @@ import (
 	"github.com/acpbot/acpbot/e2e/rig"
 )
 
-func servingBot(t *testing.T, options ...rig.Option) *rig.Bot {
+func servingBot(t *testing.T) *rig.Bot {
 	t.Helper()
-	return rig.Start(t, append(options, rig.Agent(rig.Scripted, "{client_fs: true, client_terminal: true}"))...)
+	return rig.Start(t, rig.Agent(rig.Scripted, "{client_fs: true, client_terminal: true}"))
 }
 
 func TestClientMethodsAreOffByDefault(t *testing.T) {

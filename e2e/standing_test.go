@@ -23,6 +23,7 @@ func TestStandingBindingNeedsNoSpawnAndLasts(t *testing.T) {
 	standIn(channel, "cwd: ~/elsewhere, label: bench")
 	bot.Start()
 
+	channel.Say("/acp spawn --bind here").Want("The configuration binds")
 	channel.As(rig.Stranger).Say("hello")
 	channel.Say("cwd").Want(bot.Home + "/elsewhere")
 	channel.As(rig.SecondUser).Say("remember me").Want("echo: remember me")

@@ -149,7 +149,11 @@ func (l *lane) advance(e *entry, v version) time.Duration {
 	} else if s.call == chat.CallSend || len(e.shown.Text) != had {
 		var b store.Batch
 		e.record(&b)
-		l.commit(&b)
+		if v.urgent() {
+			l.commit(&b)
+		} else {
+			l.outbox.store.CommitSoon(&b) // a card may be right behind this preview
+		}
 	}
 	return 0
 }

@@ -119,10 +119,7 @@ func (r *Router) fill(ctx context.Context, g *gap) error {
 	case err != nil:
 		return err
 	}
-	r.putting.Lock()
-	defer r.putting.Unlock()
-	fresh, err := r.env.Store.Receive(events)
-	r.enqueue(fresh, true)
+	err = r.env.Store.Receive(events, func(fresh []store.Incoming) { r.enqueue(fresh, true) })
 	g.filled = err == nil
 	return err
 }

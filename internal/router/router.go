@@ -20,9 +20,6 @@ type Router struct {
 	stop    context.CancelFunc
 	running sync.WaitGroup
 
-	// putting is shared by calls of Put. A fill excludes them, so that what it drops as seen is in its lane.
-	putting sync.RWMutex
-
 	mu       sync.Mutex
 	lanes    map[laneKey]*lane
 	catchUps map[chat.Platform]*catchUp
@@ -42,11 +39,7 @@ func Start(env *commands.Env) (*Router, error) {
 
 // Put implements [chat.Inbox].
 func (r *Router) Put(_ context.Context, events ...chat.Event) error {
-	r.putting.RLock()
-	defer r.putting.RUnlock()
-	fresh, err := r.env.Store.Receive(events)
-	r.enqueue(fresh, false)
-	return err
+	return r.env.Store.Receive(events, func(fresh []store.Incoming) { r.enqueue(fresh, false) })
 }
 
 // Stop finishes the events in hand. The others stay in the inbox for the next start.

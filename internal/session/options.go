@@ -124,7 +124,11 @@ func reverted(list []acpclient.Override, o acpclient.Override, before []acpclien
 func (a *actor) harmless(option acpclient.Option, value string) bool {
 	agent, _ := host.FindAgent(a.host, a.row.Agent)
 	if option.ID == modeKey {
-		return policy.MayUseMode(agent.Harness, a.row.BaseMode, value)
+		base := a.row.BaseMode
+		if slices.Contains(agent.Harness.SafeModes, a.row.Settings.Mode) {
+			base = a.row.Settings.Mode // a looser mode at the start is no reason to leave a safe one
+		}
+		return policy.MayUseMode(agent.Harness, base, value)
 	}
 	return policy.MaySetOption(agent.Harness, option)
 }
@@ -147,7 +151,11 @@ func (m *Manager) ResetOptions(b *store.Batch, id event.SessionID, by event.Orig
 			}
 			a.request(change{Override: original, tell: by, quiet: true})
 		}
-		if old.Mode != "" && a.row.BaseMode != "" {
+		switch {
+		case old.Mode == "" || a.row.BaseMode == "":
+		case !by.Admin && !a.harmless(acpclient.Option{ID: modeKey}, a.row.BaseMode):
+			kept, a.row.Options.Mode = true, old.Mode
+		default:
 			a.request(change{Override: acpclient.Override{Option: modeKey, Value: a.row.BaseMode}, tell: by, quiet: true})
 		}
 		return nil

@@ -16,6 +16,7 @@ const (
 	AuditOption      AuditAction = "option"
 	AuditRevoke      AuditAction = "revoke"
 	AuditBind        AuditAction = "bind"
+	AuditUnbind      AuditAction = "unbind"
 	AuditLoosening   AuditAction = "loosening_undone"
 	AuditClose       AuditAction = "close"
 	AuditPair        AuditAction = "pair"

@@ -24,14 +24,13 @@ func TestGapStaysOpenUntilItIsFilled(t *testing.T) {
 
 		want := lastWeek.Add(-gapMargin)
 		since()
-		_, err := s.Receive(event("live"))
-		check(t, err)
+		receive(t, s, event("live"))
 		if got := since(); !got.Equal(want) {
 			t.Errorf("a live event moved the open gap to %v, want %v", got, want)
 		}
 
 		check(t, s.Prune(time.Now()))
-		if again, _ := s.Receive(event("old")); len(again) > 0 {
+		if again := receive(t, s, event("old")); len(again) > 0 {
 			t.Error("an event within the gap was forgotten, and would run again")
 		}
 

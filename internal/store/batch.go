@@ -24,7 +24,7 @@ func (b *Batch) exec(query string, args ...any) {
 	b.writes = append(b.writes, write{query: query, args: args})
 }
 
-// try is exec with a result, which is valid once the batch is committed.
+// try is exec with a result, which is valid once it has run.
 func (b *Batch) try(query string, args ...any) (changed *bool) {
 	changed = new(bool)
 	b.writes = append(b.writes, write{query, args, changed})
@@ -49,7 +49,7 @@ func (s *Store) Commit(b *Batch) error {
 	taken := *b
 	*b = Batch{}
 	if len(taken.writes) > 0 {
-		if err := s.writer.commit(taken.writes); err != nil {
+		if err := s.writer.submit(taken.writes, nil)(); err != nil {
 			return fmt.Errorf("writing to the database: %w", err)
 		}
 	}
@@ -57,6 +57,13 @@ func (s *Store) Commit(b *Batch) error {
 		f()
 	}
 	return nil
+}
+
+// CommitSoon is Commit without the wait, for writes that a crash may take. They keep their
+// place ahead of later commits. b must have no hooks.
+func (s *Store) CommitSoon(b *Batch) {
+	s.writer.submit(b.writes, nil)
+	*b = Batch{}
 }
 
 // encoded is a column's value, or the error that prevented it, which then fails the commit.

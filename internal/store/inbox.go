@@ -14,22 +14,29 @@ type Incoming struct {
 
 const markSeen = `INSERT OR IGNORE INTO seen VALUES (?, ?, ?)`
 
-// Receive stores the events that were not seen before, and returns them.
-func (s *Store) Receive(events []chat.Event) ([]Incoming, error) {
+// Receive stores the events that were not seen before, and returns once they are on disk.
+// It hands them over a moment sooner, so that they and their effects can share one sync.
+// handOver must not wait for the store.
+func (s *Store) Receive(events []chat.Event, handOver func([]Incoming)) error {
+	if len(events) == 0 {
+		return nil
+	}
 	var b Batch
-	var fresh []Incoming
-	for _, e := range events {
-		in := Incoming{s.NewID(), e}
+	all, stored := make([]Incoming, len(events)), make([]*bool, len(events))
+	for i, e := range events {
+		all[i] = Incoming{s.NewID(), e}
 		b.exec(markSeen, e.Conversation.Platform, e.ID, time.Now().UnixMilli())
-		stored := b.try(`INSERT INTO inbox SELECT ?, ? WHERE changes() = 1`, in.ID, asJSON(e))
-		b.After(func() {
-			if *stored {
+		stored[i] = b.try(`INSERT INTO inbox SELECT ?, ? WHERE changes() = 1`, all[i].ID, asJSON(e))
+	}
+	return s.writer.submit(b.writes, func() {
+		var fresh []Incoming
+		for i, in := range all {
+			if *stored[i] {
 				fresh = append(fresh, in)
 			}
-		})
-	}
-	err := s.Commit(&b)
-	return fresh, err
+		}
+		handOver(fresh)
+	})()
 }
 
 // Unhandled returns the inbox, oldest first.

@@ -31,12 +31,36 @@ func with(t *testing.T, dir string, use func(*Store)) {
 	use(s)
 }
 
+func receive(t *testing.T, s *Store, events []chat.Event) (fresh []Incoming) {
+	t.Helper()
+	check(t, s.Receive(events, func(in []Incoming) { fresh = in }))
+	return fresh
+}
+
+func TestEventOutlivesItsFailedEffectAndIsHandedOverOnce(t *testing.T) {
+	with(t, t.TempDir(), func(s *Store) {
+		var waits []func() error
+		check(t, s.Receive([]chat.Event{{ID: "a"}}, func(fresh []Incoming) {
+			var bad Batch
+			bad.Handled(fresh[0].ID)
+			bad.Enqueue("no such session", Waiting{ID: 3})
+			waits = append(waits, s.writer.submit(bad.writes, nil))
+		}))
+		if len(waits) != 1 || waits[0]() == nil {
+			t.Fatalf("handed over %d times, or the bad batch passed", len(waits))
+		}
+		if left, err := s.Unhandled(); len(left) != 1 {
+			t.Errorf("inbox: %v, %v", left, err)
+		}
+	})
+}
+
 func TestInboxKeepsOrderAndDropsRepeatsAcrossRestarts(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "odd ?#% 目录")
 	for _, events := range [][]chat.Event{{{ID: "a"}, {ID: "a"}}, {{ID: "a"}, {ID: "b"}}} {
 		with(t, dir, func(s *Store) {
-			if fresh, err := s.Receive(events); len(fresh) != 1 || err != nil {
-				t.Errorf("fresh: %v, %v", fresh, err)
+			if fresh := receive(t, s, events); len(fresh) != 1 {
+				t.Errorf("fresh: %v", fresh)
 			}
 		})
 	}
@@ -53,8 +77,8 @@ func TestBadBatchFailsWholeAndAlone(t *testing.T) {
 		good.AddOutgoing(Outgoing{ID: 1})
 		bad.AddOutgoing(Outgoing{ID: 2})
 		bad.Enqueue("no such session", Waiting{ID: 3})
-		group := []job{{bad.writes, make(chan error, 1)}, {good.writes, make(chan error, 1)}}
-		s.writer.settle(group)
+		group := []job{{bad.writes, nil, make(chan error, 1)}, {good.writes, nil, make(chan error, 1)}}
+		s.writer.settle(group, false)
 		check(t, <-group[1].done)
 		if rows, err := s.Undelivered(); <-group[0].done == nil || len(rows) != 1 || rows[0].ID != 1 {
 			t.Errorf("outbox: %v, %v", rows, err)

@@ -18,6 +18,8 @@ var ErrClosed = errors.New("the database is closed")
 const (
 	maxGroup   = 256
 	stallRetry = time.Second
+	// linger is how long a job that leads waits alone for what it leads to.
+	linger = time.Millisecond
 )
 
 // The writer owns the one connection that writes. All commits that arrive during
@@ -35,7 +37,10 @@ type writer struct {
 
 type job struct {
 	writes []write
-	done   chan error
+	// lead, if set, is called once the writes have their results but are not on disk yet.
+	// What it sets off commits with them or after them, and so can share their sync.
+	lead func()
+	done chan error
 }
 
 func startWriter(ctx context.Context, db *sql.DB, log *slog.Logger) (*writer, error) {
@@ -47,7 +52,7 @@ func startWriter(ctx context.Context, db *sql.DB, log *slog.Logger) (*writer, er
 		conn:     conn,
 		log:      log,
 		prepared: map[string]*sql.Stmt{},
-		jobs:     make(chan job),
+		jobs:     make(chan job, maxGroup),
 		stopping: make(chan struct{}),
 		stopped:  make(chan struct{}),
 	}
@@ -64,13 +69,23 @@ func (w *writer) stop() {
 	w.conn.Close()
 }
 
-func (w *writer) commit(writes []write) error {
-	j := job{writes, make(chan error, 1)}
+// submit puts writes in line, and returns a function that waits until they are on disk.
+func (w *writer) submit(writes []write, lead func()) (wait func() error) {
+	j := job{writes, lead, make(chan error, 1)}
 	select {
 	case w.jobs <- j:
-		return <-j.done
-	case <-w.stopping:
-		return ErrClosed
+	case <-w.stopped:
+	}
+	return func() error {
+		select {
+		case err := <-j.done:
+			return err
+		case <-w.stopped:
+			if len(j.done) > 0 {
+				return <-j.done
+			}
+			return ErrClosed
+		}
 	}
 }
 
@@ -79,32 +94,20 @@ func (w *writer) run() {
 	for {
 		select {
 		case first := <-w.jobs:
-			w.settle(w.gather(first))
+			w.settle([]job{first}, true)
 		case <-w.stopping:
 			return
 		}
 	}
 }
 
-func (w *writer) gather(first job) []job {
-	group := []job{first}
-	for len(group) < maxGroup {
-		select {
-		case j := <-w.jobs:
-			group = append(group, j)
-		default:
-			return group
-		}
-	}
-	return group
-}
-
-func (w *writer) settle(group []job) {
-	err := w.persist(group)
+// settle writes a group and tells each job the result. An open group takes in the jobs that come meanwhile.
+func (w *writer) settle(group []job, open bool) {
+	group, err := w.persist(group, open)
 	if err != nil && len(group) > 1 {
 		// One bad batch must not take the others with it.
 		for i := range group {
-			w.settle(group[i : i+1])
+			w.settle(group[i:i+1], false)
 		}
 		return
 	}
@@ -114,12 +117,12 @@ func (w *writer) settle(group []job) {
 }
 
 // persist outwaits faults of the disk: giving up would lose what the caller has accepted.
-func (w *writer) persist(group []job) error {
+func (w *writer) persist(group []job, open bool) (_ []job, err error) {
 	for {
-		err := w.transact(group)
+		group, err = w.transact(group, open)
 		if !passing(err) {
 			w.stalled.Store(nil)
-			return err
+			return group, err
 		}
 		if w.stalled.Swap(new(err)) == nil {
 			w.log.Error("the database cannot be written; waiting until it can", "error", err)
@@ -127,7 +130,7 @@ func (w *writer) persist(group []job) error {
 		select {
 		case <-time.After(stallRetry):
 		case <-w.stopping:
-			return ErrClosed
+			return group, ErrClosed
 		}
 	}
 }
@@ -141,23 +144,47 @@ func passing(err error) bool {
 	return primary == sqlite3.SQLITE_FULL || primary == sqlite3.SQLITE_IOERR || primary == sqlite3.SQLITE_BUSY
 }
 
-func (w *writer) transact(group []job) (err error) {
+func (w *writer) transact(group []job, open bool) (_ []job, err error) {
 	if err := w.exec(write{query: "BEGIN IMMEDIATE"}); err != nil {
-		return err
+		return group, err
 	}
 	defer func() {
 		if err != nil {
 			_ = w.exec(write{query: "ROLLBACK"}) // after some errors SQLite has already rolled back
 		}
 	}()
-	for _, j := range group {
+	for i := 0; i < len(group); i++ {
+		j := &group[i]
 		for _, one := range j.writes {
 			if err := w.exec(one); err != nil {
-				return err
+				return group, err
 			}
 		}
+		lead := j.lead
+		if j.lead = nil; lead != nil {
+			lead()
+		}
+		if open && i == len(group)-1 && len(group) < maxGroup {
+			group = w.extend(group, lead != nil && i == 0)
+		}
 	}
-	return w.exec(write{query: "COMMIT"})
+	return group, w.exec(write{query: "COMMIT"})
+}
+
+// extend adds the next job to a group if there is one, or if one comes in a moment and that is worth the wait.
+func (w *writer) extend(group []job, wait bool) []job {
+	if len(w.jobs) > 0 {
+		return append(group, <-w.jobs)
+	}
+	if !wait {
+		return group
+	}
+	select {
+	case j := <-w.jobs:
+		return append(group, j)
+	case <-time.After(linger):
+		return group
+	}
 }
 
 func (w *writer) exec(one write) error {
