@@ -31,6 +31,7 @@
 //
 //	edit PATH [TEXT]        write TEXT, or "edited\n", to the file if allowed
 //	sparse PATH [TEXT]      the same, with the diff only in an earlier update, as Codex does
+//	rewrite PATH FILE       an edit whose text is that of FILE
 //	both PATH PATH          two edits, whose requests are open at once
 //	run COMMAND...          ask to run a command, which is never really run
 //	read PATH               ask to read a file

@@ -73,6 +73,12 @@ func (t *turn) sparse(s step) {
 	t.ask(a)
 }
 
+func (t *turn) rewrite(s step) {
+	text, err := os.ReadFile(t.path(s.arg(2)))
+	check(err)
+	t.ask(t.edit(s.arg(1), string(text)))
+}
+
 func (t *turn) withdraw(s step) {
 	a := t.edit(s.arg(1), usualEdit)
 	id, response := t.requestPermission(a)

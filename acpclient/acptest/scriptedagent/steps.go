@@ -25,6 +25,7 @@ var steps = map[string]func(*turn, step){
 
 	"edit":     func(t *turn, s step) { t.ask(t.edit(s.arg(1), s.or(2, usualEdit))) },
 	"sparse":   (*turn).sparse,
+	"rewrite":  (*turn).rewrite,
 	"both":     func(t *turn, s step) { t.ask(t.edit(s.arg(1), usualEdit), t.edit(s.arg(2), usualEdit)) },
 	"run":      func(t *turn, s step) { t.ask(command("execute", s.text(), s.text())) },
 	"read":     func(t *turn, s step) { t.ask(t.read(s.arg(1))) },
