@@ -19,7 +19,7 @@ import (
 // A realSession is a conversation, at first an admin's DM, with a real harness that talks to a scripted model.
 type realSession struct {
 	rig.Chat
-	t     *testing.T
+	t     testing.TB
 	model *modeltest.Server
 }
 
@@ -42,7 +42,7 @@ func spawnReal(t *testing.T, recipe modeltest.Recipe, options ...rig.Option) rea
 func (s realSession) in(c rig.Chat) realSession { return realSession{c, s.t, s.model} }
 
 // setUpReal neither starts the bot nor spawns.
-func setUpReal(t *testing.T, recipe modeltest.Recipe, options ...rig.Option) realSession {
+func setUpReal(t testing.TB, recipe modeltest.Recipe, options ...rig.Option) realSession {
 	t.Helper()
 	requireOnlyLoopback(t)
 	cache, err := os.UserCacheDir()
@@ -86,7 +86,7 @@ func (s realSession) run(script string, unsandboxed bool) string {
 }
 
 // requireProgram returns a program's path.
-func requireProgram(t *testing.T, name, fix string) string {
+func requireProgram(t testing.TB, name, fix string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
 	if err != nil {
@@ -96,7 +96,7 @@ func requireProgram(t *testing.T, name, fix string) string {
 }
 
 // unavailable skips the test, except in CI, where every test must run.
-func unavailable(t *testing.T, why string) {
+func unavailable(t testing.TB, why string) {
 	t.Helper()
 	if os.Getenv("CI") == "true" {
 		t.Fatal(why)

@@ -82,7 +82,7 @@ func raiseLoopback() error {
 	return syscall.Exec("/proc/self/exe", os.Args, os.Environ())
 }
 
-func requireOnlyLoopback(t *testing.T) {
+func requireOnlyLoopback(t testing.TB) {
 	t.Helper()
 	interfaces, err := net.Interfaces()
 	if err != nil {

@@ -1,7 +1,6 @@
 package rig
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -30,6 +29,7 @@ type installation struct {
 	tb   testing.TB
 	env  []string
 	sims []adaptertest.Simulator
+	peer bool
 	// ctx ends if the daemon dies unasked, so that waits fail at once.
 	ctx      context.Context
 	died     context.CancelCauseFunc
@@ -54,12 +54,13 @@ func New(tb testing.TB, options ...Option) *Bot {
 		option(&s)
 	}
 	if s.sims == nil {
-		s.sims = append(s.sims, Simulate(tb, cmp.Or(*platform, "telegram")))
+		s.sims = append(s.sims, Simulate(tb, DefaultPlatform()))
 	}
 	root := scratchDir(tb)
 	home := filepath.Join(root, "home")
 	b := &Bot{s.sims[0], &installation{
 		sims:       s.sims,
+		peer:       s.peer,
 		Home:       home,
 		Workspace:  filepath.Join(home, "work"),
 		ConfigFile: filepath.Join(root, "config", "acpbot.yaml"),
@@ -94,6 +95,20 @@ func scratchDir(tb testing.TB) string {
 
 // review makes the checks that hold for every story.
 func (b *Bot) review() {
+	if !b.peer {
+		b.checkConduct()
+	}
+	if b.tb.Failed() {
+		const tail = 16 << 10
+		output := b.Output()
+		for _, sim := range b.sims {
+			b.tb.Logf("what %s saw:\n%s", sim.Platform(), sim.Observed().Dump())
+		}
+		b.tb.Logf("the bot's output:\n%s", output[max(0, len(output)-tail):])
+	}
+}
+
+func (b *Bot) checkConduct() {
 	for _, sim := range b.sims {
 		for _, violation := range sim.Observed().TakeViolations() {
 			b.tb.Errorf("the bot broke a rule of %s: %s", sim.Platform(), violation)
@@ -105,14 +120,6 @@ func (b *Bot) review() {
 	}
 	if trace, err := os.Stat(b.TraceFile); err == nil && trace.Size() > 0 {
 		acptest.ValidateTrace(b.tb, b.TraceFile)
-	}
-	if b.tb.Failed() {
-		const tail = 16 << 10
-		output := b.Output()
-		for _, sim := range b.sims {
-			b.tb.Logf("what %s saw:\n%s", sim.Platform(), sim.Observed().Dump())
-		}
-		b.tb.Logf("the bot's output:\n%s", output[max(0, len(output)-tail):])
 	}
 }
 

@@ -48,7 +48,12 @@ func (b *buffer) String() string {
 
 func (b *Bot) command(ctx context.Context, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, slices.Concat(args, []string{"--config", b.ConfigFile})...)
-	cmd.Dir, cmd.Env, cmd.SysProcAttr = b.Workspace, b.env, endWithParent()
+	cmd.Env = b.env
+	return b.confine(cmd)
+}
+
+func (b *Bot) confine(cmd *exec.Cmd) *exec.Cmd {
+	cmd.Dir, cmd.SysProcAttr = b.Workspace, endWithParent()
 	cmd.WaitDelay = time.Second // An orphan may hold the output open.
 	return cmd
 }
@@ -59,9 +64,19 @@ func (b *Bot) Start() {
 	if b.daemon != nil {
 		b.tb.Fatal("the bot is already running")
 	}
+	if b.peer {
+		b.startPeer()
+		return
+	}
 	var stdout buffer
-	d := &daemon{cmd: b.command(context.Background(), Binary(b.tb), "run"), ended: make(chan struct{}), outputFrom: len(b.Output())}
-	d.cmd.Stdout, d.cmd.Stderr = io.MultiWriter(&b.output, &stdout), &b.output
+	b.launch(b.command(context.Background(), Binary(b.tb), "run"), io.MultiWriter(&b.output, &stdout))
+	b.poll("the bot to start", func() bool { return strings.Contains(stdout.String(), runningLine) })
+}
+
+func (b *Bot) launch(cmd *exec.Cmd, stdout io.Writer) {
+	b.tb.Helper()
+	d := &daemon{cmd: cmd, ended: make(chan struct{}), outputFrom: len(b.Output())}
+	d.cmd.Stdout, d.cmd.Stderr = stdout, &b.output
 	check(b.tb, d.cmd.Start())
 	b.daemon = d
 	go func() {
@@ -70,7 +85,6 @@ func (b *Bot) Start() {
 			b.died(fmt.Errorf("the bot ended by itself: %s", d.cmd.ProcessState))
 		}
 	}()
-	b.poll("the bot to start", func() bool { return strings.Contains(stdout.String(), runningLine) })
 }
 
 // poll is [Eventually] that gives up if the bot dies.
@@ -91,10 +105,12 @@ func (b *Bot) Kill() {
 	b.end(syscall.SIGKILL)
 }
 
-// Stop ends the daemon with SIGTERM, and checks that it exits with success.
+// Stop ends the daemon with SIGTERM, and checks that it exits with success. A peer is killed.
 func (b *Bot) Stop() {
 	b.tb.Helper()
-	if state := b.end(syscall.SIGTERM); !state.Success() {
+	if b.peer {
+		b.killPeer()
+	} else if state := b.end(syscall.SIGTERM); !state.Success() {
 		b.tb.Fatalf("the bot did not shut down cleanly: %s", state)
 	}
 }

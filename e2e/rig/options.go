@@ -23,6 +23,7 @@ type setup struct {
 	config, section []string
 	agents          []agent
 	agentFlags, env []string
+	peer            bool
 }
 
 type agent struct{ name, settings string }

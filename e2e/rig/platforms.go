@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -16,6 +17,9 @@ func Platforms() []string {
 	}
 	return slices.Sorted(maps.Keys(simulators))
 }
+
+// DefaultPlatform names the platform that the flag -platform gives, or else Telegram.
+func DefaultPlatform() string { return cmp.Or(*platform, "telegram") }
 
 // Simulate starts a platform's simulator.
 func Simulate(tb testing.TB, name string) adaptertest.Simulator {

@@ -55,6 +55,20 @@ func (b *Bot) Descendants() []Process {
 	return tree[1:]
 }
 
+// PSS returns the memory of the processes in bytes, with each shared page divided among all that map it.
+func (b *Bot) PSS(processes ...Process) int64 {
+	b.tb.Helper()
+	var sum int64
+	for _, p := range processes {
+		rollup, err := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", p.PID))
+		if err != nil && p.Alive() {
+			b.tb.Fatalf("measuring %q: %v", p.Args, err)
+		}
+		sum += statusField(string(rollup), "Pss:") << 10
+	}
+	return sum
+}
+
 // WantGone waits until each of the processes has ended.
 func (b *Bot) WantGone(processes []Process) {
 	b.tb.Helper()

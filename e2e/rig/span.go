@@ -59,6 +59,9 @@ func (s Span) WantShown(text string) time.Time {
 	return slices.MinFunc(shown, time.Time.Compare)
 }
 
+// WasShown reports whether text has been visible so far, without waiting.
+func (s Span) WasShown(text string) bool { return len(s.showings(s.Chat.Seen(), text)) > 0 }
+
 func (s Span) showings(seen adaptertest.Chat, text string) []time.Time {
 	var shown []time.Time
 	note := func(c adaptertest.Content) {
@@ -151,7 +154,7 @@ func (s Span) WantOnce(text string) Message {
 func (s Span) WantNo(text string) {
 	s.Chat.Bot.tb.Helper()
 	s.Chat.Sync()
-	if len(s.showings(s.Chat.Seen(), text)) > 0 {
+	if s.WasShown(text) {
 		s.Chat.Bot.tb.Fatalf("the bot showed %q", text)
 	}
 }
