@@ -94,8 +94,9 @@ func (a *adapter) Send(ctx context.Context, to chat.Conversation, part chat.Part
 
 func (a *adapter) Edit(ctx context.Context, message chat.MessageRef, part chat.Part) error {
 	err := a.change(ctx, http.MethodPatch, message, "", newPost(part))
-	if refused(err, discordgo.ErrCodeUnknownMessage, discordgo.ErrCodeCannotEditFromAnotherUser) {
-		return fmt.Errorf("%w: Discord has no message %s by the bot", chat.ErrMessageGone, message.ID)
+	const tooManyLateEdits = 30046
+	if refused(err, discordgo.ErrCodeUnknownMessage, discordgo.ErrCodeCannotEditFromAnotherUser, tooManyLateEdits) {
+		return fmt.Errorf("%w: Discord lets the bot edit no message %s", chat.ErrMessageGone, message.ID)
 	}
 	return err
 }

@@ -164,6 +164,13 @@ func TestEveryKindOfEventSurvivesTheTranscript(t *testing.T) {
 		event.TurnEnded{Failure: failure, Stop: event.StopCancelled, By: by, Forced: true, Retry: "r"},
 		event.Asked{ID: "q", Origin: o, Call: call, Options: []acpclient.PermissionOption{{ID: "yes", Name: "Yes"}}},
 		event.Decided{ID: "q", Outcome: event.Denied, By: by, Note: "no"},
+		event.Configured{Origin: o, Override: acpclient.Override{Option: "model", Value: "m"}, Failure: failure},
+		event.Refreshed{Dir: "/d"},
+		event.Attached{Origin: o, Name: "a.png", MIME: "image/png"},
+		event.Steered{Prompt: event.Prompt{Origin: o, Text: "s", Ahead: true}},
+		event.Questioned{ID: "f", Origin: o, Question: acpclient.Question{Message: "?", Fields: []acpclient.Field{{Name: "n", Multi: true}}}},
+		event.Filled{ID: "f", Values: map[string][]string{"n": {"a", "b"}}, At: 1},
+		event.Reminded{ID: "f"},
 	} {
 		want = append(want, event.Record{Seq: event.Seq(i + 1), At: time.UnixMilli(int64(i)), Event: e})
 	}

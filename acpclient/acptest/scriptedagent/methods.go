@@ -71,8 +71,10 @@ func handshake() object {
 		"_meta":           object{"steering": object{"supported": *steering}},
 		"protocolVersion": *protocol,
 		"agentInfo":       object{"name": *name, "version": "1.0.0"},
-		"agentCapabilities": object{"loadSession": offered("session/load"), "sessionCapabilities": capabilities,
-			"promptCapabilities": object{"image": *media, "audio": *media, "embeddedContext": *media}, "mcpCapabilities": object{"http": *mcpHTTP}},
+		"agentCapabilities": object{
+			"loadSession": offered("session/load"), "sessionCapabilities": capabilities,
+			"promptCapabilities": object{"image": *media, "audio": *media, "embeddedContext": *media}, "mcpCapabilities": object{"http": *mcpHTTP},
+		},
 		"authMethods": methods,
 	}
 }
