@@ -94,8 +94,8 @@ func (a *adapter) Send(ctx context.Context, to chat.Conversation, part chat.Part
 
 func (a *adapter) Edit(ctx context.Context, message chat.MessageRef, part chat.Part) error {
 	err := a.change(ctx, http.MethodPatch, message, "", newPost(part))
-	const tooManyLateEdits = 30046
-	if refused(err, discordgo.ErrCodeUnknownMessage, discordgo.ErrCodeCannotEditFromAnotherUser, tooManyLateEdits) {
+	if refused(err, discordgo.ErrCodeUnknownMessage, discordgo.ErrCodeCannotEditFromAnotherUser,
+		discordgo.ErrCodeMaximumNumberOfEditsToMessagesOlderThanOneHourReached) {
 		return fmt.Errorf("%w: Discord lets the bot edit no message %s", chat.ErrMessageGone, message.ID)
 	}
 	return err
