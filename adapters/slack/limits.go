@@ -25,6 +25,10 @@ func (*adapter) Limits() chat.Limits {
 func (a *adapter) Budgets(to chat.Conversation, call chat.Call) []chat.Budget {
 	switch call {
 	case chat.CallEdit:
+		if s, _ := a.streams.in(to); s.open {
+			// The edit may stop the stream, and streams that began one by one can end together.
+			return append(perMinute("stop", 20), perMinute("update", 50)...)
+		}
 		return perMinute("update", 50)
 	case chat.CallDelete:
 		return perMinute("delete", 50)
@@ -35,7 +39,6 @@ func (a *adapter) Budgets(to chat.Conversation, call chat.Call) []chat.Budget {
 	case chat.CallStream:
 		switch s, ok := a.streams.in(to); {
 		case !ok:
-			// A stream is stopped once, so this paces chat.stopStream too.
 			return append(perMinute("start", 20), posts(to))
 		case s.open:
 			return perMinute("append", 100)

@@ -69,16 +69,18 @@ func capability[C any](p *platform) (c C, ok bool) {
 
 // paced makes a call once the rate limits allow it, and again if the platform says to wait.
 func paced[T any](ctx context.Context, p *platform, to chat.Conversation, call chat.Call, do func() (T, error)) (T, error) {
+	t := &ticket{woken: make(alarm, 1)}
+	defer p.pacer.leave(t)
 	for {
-		if wait := p.pacer.take(to, call, true); wait > 0 {
+		for !p.pacer.take(t, to, call, storedClass) {
 			select {
-			case <-time.After(wait):
-				continue
+			case <-t.woken:
 			case <-ctx.Done():
-				return *new(T), &chat.RateLimitError{RetryAfter: wait}
+				return *new(T), &chat.RateLimitError{RetryAfter: p.pacer.held(to.Chat)}
 			}
 		}
 		result, err := do()
+		p.pacer.answered(t)
 		limited, ok := errors.AsType[*chat.RateLimitError](err)
 		if !ok {
 			return result, err

@@ -79,11 +79,28 @@ func (o *Outbox) want(m Message, g grade, row store.ID) {
 		e.queued = true
 		l.entries = append(l.entries, e)
 	}
-	l.wake()
+	l.woken.ring()
 }
 
-// urgent reports whether the entry may use the last of a rate limit.
+// urgent reports whether a stored version waits for this one to show.
 func (v version) urgent() bool { return len(v.rows) > 0 }
+
+// class takes any stored message with buttons for a card, since it waits for a person.
+func (v version) class() class {
+	switch {
+	case !v.urgent():
+		return passingClass
+	case len(v.View.Buttons) > 0 && !v.View.Quiet:
+		return cardClass
+	default:
+		return storedClass
+	}
+}
+
+// adds reports whether the entry's layout still needs a new message.
+func (e *entry) adds() bool {
+	return len(e.shown.Text) < len(e.layout.text) || e.shown.Files < len(e.layout.files)
+}
 
 // rank orders a lane's entries, lowest first. Equal ranks keep their order.
 func (e *entry) rank() int {

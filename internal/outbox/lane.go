@@ -21,7 +21,9 @@ type lane struct {
 	outbox       *Outbox
 	platform     *platform
 	conversation chat.Conversation
-	woken        chan struct{}
+	woken        alarm
+
+	forMessage, forSignal ticket
 
 	// Outbox.mu guards these.
 	entries []*entry
@@ -40,21 +42,22 @@ func (o *Outbox) lane(c chat.Conversation) *lane {
 	if l != nil || p == nil || o.draining {
 		return l
 	}
-	l = &lane{outbox: o, platform: p, conversation: c, woken: make(chan struct{}, 1)}
+	l = &lane{outbox: o, platform: p, conversation: c, woken: make(alarm, 1)}
+	l.forMessage.woken, l.forSignal.woken = l.woken, l.woken
 	l.backoff = backoff.ExponentialBackOff{InitialInterval: 200 * time.Millisecond, RandomizationFactor: 0.3, Multiplier: 2, MaxInterval: 20 * time.Second}
 	o.lanes[c] = l
 	o.running.Go(l.run)
 	return l
 }
 
-func (l *lane) wake() {
-	select {
-	case l.woken <- struct{}{}:
-	default:
-	}
+// standAside keeps the lane from holding up others while it cannot take its turn.
+func (l *lane) standAside() {
+	l.platform.pacer.leave(&l.forMessage)
+	l.platform.pacer.leave(&l.forSignal)
 }
 
 func (l *lane) run() {
+	defer l.standAside()
 	for l.outbox.ctx.Err() == nil {
 		wait := time.Until(l.retryAt)
 		if wait <= 0 {
@@ -89,15 +92,42 @@ func (l *lane) retire() bool {
 	return !busy
 }
 
-// work does the most pressing thing that the rate limits allow, or says how long there is none.
+// work does the most pressing thing that the rate limits allow, or says how long there is
+// none unless the lane is woken.
 func (l *lane) work() time.Duration {
-	e, v, wait := l.pick()
-	if e != nil {
-		if wait = l.advance(e, v); wait == 0 {
+	if e, v := l.towardsCard(); e != nil {
+		if l.advance(e, v, cardClass) {
 			return 0
 		}
+		return l.signal()
+	}
+	e, v, wait := l.pick()
+	if e != nil && l.advance(e, v, v.class()) {
+		return 0
 	}
 	return min(wait, l.signal())
+}
+
+// towardsCard returns the first stored message that must appear above the lane's first card,
+// or else that card. Changes to what shows already can wait. It returns nil if there is no card.
+func (l *lane) towardsCard() (*entry, version) {
+	l.outbox.mu.Lock()
+	card := slices.IndexFunc(l.entries, func(e *entry) bool { return e.wanted.class() == cardClass })
+	l.outbox.mu.Unlock()
+	// Only this goroutine removes entries, so they keep their positions.
+	for i := range card + 1 {
+		l.outbox.mu.Lock()
+		e := l.entries[i]
+		v := e.wanted
+		l.outbox.mu.Unlock()
+		if !v.urgent() {
+			continue
+		}
+		if l.layOut(e, v); i == card || e.adds() {
+			return e, v
+		}
+	}
+	return nil, version{}
 }
 
 // pick returns the entry to serve next, or how long until one is due.
@@ -118,21 +148,27 @@ func (l *lane) pick() (next *entry, v version, wait time.Duration) {
 	return next, v, wait
 }
 
-// advance takes e one step towards v, or says how long the rate limits forbid that.
-func (l *lane) advance(e *entry, v version) time.Duration {
+func (l *lane) layOut(e *entry, v version) {
 	if e.layout.number != v.number {
 		e.layout = l.lay(e, v)
 	}
+}
+
+// advance takes e one step towards v, or reports false if the step waits for its turn.
+func (l *lane) advance(e *entry, v version, c class) bool {
+	l.layOut(e, v)
 	s, ok := l.nextStep(e)
+	if ok && !l.platform.pacer.take(&l.forMessage, l.conversation, s.call, c) {
+		return false
+	}
+	l.standAside()
 	if !ok {
 		l.settle(e, v)
-		return 0
-	}
-	if wait := l.platform.pacer.take(l.conversation, s.call, v.urgent()); wait > 0 {
-		return wait
+		return true
 	}
 	had := len(e.shown.Text)
 	err := s.do(l.outbox.ctx)
+	l.platform.pacer.answered(&l.forMessage)
 
 	l.calls++
 	l.outbox.mu.Lock()
@@ -141,7 +177,7 @@ func (l *lane) advance(e *entry, v version) time.Duration {
 
 	if err != nil {
 		l.fail(e, v, s, err)
-		return 0
+		return true
 	}
 	l.backoff.Reset()
 	if _, more := l.nextStep(e); !more && v.urgent() {
@@ -155,7 +191,7 @@ func (l *lane) advance(e *entry, v version) time.Duration {
 			l.outbox.store.CommitSoon(&b) // a card may be right behind this preview
 		}
 	}
-	return 0
+	return true
 }
 
 func (e *entry) record(b *store.Batch) {

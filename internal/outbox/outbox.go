@@ -105,7 +105,7 @@ func (o *Outbox) Stop(ctx context.Context) {
 	o.mu.Lock()
 	o.draining = true
 	for _, l := range o.lanes {
-		l.wake()
+		l.woken.ring()
 	}
 	o.mu.Unlock()
 	defer context.AfterFunc(ctx, o.cancel)()

@@ -28,7 +28,7 @@ func (o *Outbox) React(message chat.MessageRef) {
 	defer o.mu.Unlock()
 	if l := o.lane(message.Conversation); l != nil && message.ID != "" {
 		l.signals.reactions = append(l.signals.reactions, message.ID)
-		l.wake()
+		l.woken.ring()
 	}
 }
 
@@ -47,12 +47,12 @@ func (o *Outbox) Working(on chat.MessageRef) (done func()) {
 		l.signals.typingAt = time.Now().Add(receiptDelay)
 	}
 	l.signals.working[r] = struct{}{}
-	l.wake()
+	l.woken.ring()
 	return func() {
 		o.mu.Lock()
 		defer o.mu.Unlock()
 		delete(l.signals.working, r)
-		l.wake()
+		l.woken.ring()
 	}
 }
 
@@ -62,6 +62,7 @@ func (l *lane) signal() time.Duration {
 	if wait > 0 {
 		return wait
 	}
+	l.standAside()
 	if limited, ok := errors.AsType[*chat.RateLimitError](s()); ok {
 		l.postpone(limited)
 	}
@@ -90,18 +91,19 @@ func (l *lane) nextSignal() (give func() error, wait time.Duration) {
 
 	switch {
 	case len(s.reactions) > 0:
-		if wait = l.platform.pacer.take(l.conversation, chat.CallReact, false); wait > 0 {
-			return nil, wait
+		if !l.platform.pacer.take(&l.forSignal, l.conversation, chat.CallReact, passingClass) {
+			return nil, forever
 		}
 		message := chat.MessageRef{Conversation: l.conversation, ID: s.reactions[0]}
 		s.reactions = s.reactions[1:]
 		return func() error { return l.platform.React(o.ctx, message) }, 0
 	case wait <= 0:
-		if wait = l.platform.pacer.take(l.conversation, chat.CallTyping, false); wait > 0 {
-			return nil, wait
+		if !l.platform.pacer.take(&l.forSignal, l.conversation, chat.CallTyping, passingClass) {
+			return nil, forever
 		}
 		s.typingAt = time.Now().Add(l.platform.limits.Typing * 9 / 10)
 		return func() error { return typer.Typing(o.ctx, l.conversation) }, 0
 	}
+	l.platform.pacer.leave(&l.forSignal)
 	return nil, wait
 }
