@@ -185,11 +185,7 @@ func (l *lane) advance(e *entry, v version, c class) bool {
 	} else if s.call == chat.CallSend || len(e.shown.Text) != had {
 		var b store.Batch
 		e.record(&b)
-		if v.urgent() {
-			l.commit(&b)
-		} else {
-			l.outbox.store.CommitSoon(&b) // a card may be right behind this preview
-		}
+		l.commit(&b)
 	}
 	return true
 }

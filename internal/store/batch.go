@@ -59,13 +59,6 @@ func (s *Store) Commit(b *Batch) error {
 	return nil
 }
 
-// CommitSoon is Commit without the wait, for writes that a crash may take. They keep their
-// place ahead of later commits. b must have no hooks.
-func (s *Store) CommitSoon(b *Batch) {
-	s.writer.submit(b.writes, nil)
-	*b = Batch{}
-}
-
 // encoded is a column's value, or the error that prevented it, which then fails the commit.
 type encoded struct {
 	data []byte
