@@ -80,7 +80,7 @@ func (l *lane) lay(e *entry, v version) layout {
 // uploads returns a file as the platform can take it: in numbered pieces if it is too large.
 func (l *lane) uploads(v version, file chat.File) []chat.Part {
 	masker, limit := l.outbox.masker, l.platform.limits.File
-	name, rest := masker.Mask(file.Name), []byte(masker.Mask(string(file.Data)))
+	name, rest := masker.Mask(file.Name), masker.MaskBytes(file.Data)
 	var parts []chat.Part
 	for i := 1; i == 1 || len(rest) > 0; i++ {
 		piece := chat.File{Name: name, Data: rest, Image: file.Image}

@@ -2,6 +2,7 @@
 package secret
 
 import (
+	"bytes"
 	"cmp"
 	"io"
 	"net/url"
@@ -58,6 +59,14 @@ func NewMasker(secrets []string) *Masker {
 // Mask returns text with every secret replaced. It allocates only if it finds one.
 func (m *Masker) Mask(text string) string {
 	return m.maskUpTo(text, len(text))
+}
+
+// MaskBytes is Mask for the content of a file, which it returns uncopied if no secret is in it.
+func (m *Masker) MaskBytes(data []byte) []byte {
+	if !slices.ContainsFunc(m.spellings, func(s string) bool { return bytes.Contains(data, []byte(s)) }) {
+		return data
+	}
+	return []byte(m.Mask(string(data)))
 }
 
 // MaskPartial is Mask for a text that is still growing: it also leaves off an ending
@@ -125,7 +134,7 @@ type writer struct {
 }
 
 func (w writer) Write(record []byte) (int, error) {
-	if _, err := io.WriteString(w.to, w.masker.Mask(string(record))); err != nil {
+	if _, err := w.to.Write(w.masker.MaskBytes(record)); err != nil {
 		return 0, err
 	}
 	return len(record), nil

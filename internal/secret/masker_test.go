@@ -35,6 +35,9 @@ func TestMask(t *testing.T) {
 		if got := m.Mask(test.text); got != test.want {
 			t.Errorf("%s: got %q, want %q", test.name, got, test.want)
 		}
+		if got := m.MaskBytes([]byte(test.text)); string(got) != test.want {
+			t.Errorf("%s, as bytes: got %q, want %q", test.name, got, test.want)
+		}
 	}
 }
 

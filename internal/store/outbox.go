@@ -1,6 +1,7 @@
 package store
 
 import (
+	"slices"
 	"time"
 
 	"github.com/acpbot/acpbot/chat"
@@ -36,15 +37,41 @@ type ShownPart struct {
 	Instead string `json:"instead,omitempty"`
 }
 
-// AddOutgoing stores a version until it is [Batch.Delivered].
-func (b *Batch) AddOutgoing(m Outgoing) { b.exec(`INSERT INTO outbox VALUES (?, ?)`, m.ID, asJSON(m)) }
+// filePiece is how much of a file goes in one row. SQLite makes several copies of a row as it writes it.
+const filePiece = 256 << 10
+
+// AddOutgoing stores a version until it is [Batch.Delivered]. Its file must not change before the commit.
+func (b *Batch) AddOutgoing(m Outgoing) {
+	var data []byte
+	if m.View.File != nil {
+		file := *m.View.File
+		data, file.Data, m.View.File = file.Data, nil, &file
+	}
+	b.exec(`INSERT INTO outbox VALUES (?, ?)`, m.ID, asJSON(m))
+	for piece := range slices.Chunk(data, filePiece) {
+		b.exec(`INSERT INTO outbox_pieces VALUES (?, ?)`, m.ID, piece)
+	}
+}
 
 // Delivered drops a version that is shown, or outdated by one that is.
 func (b *Batch) Delivered(id ID) { b.exec(`DELETE FROM outbox WHERE id = ?`, id) }
 
 // Undelivered returns the outbox, oldest first.
 func (s *Store) Undelivered() ([]Outgoing, error) {
-	return list(s.db, func(m *Outgoing) []any { return []any{&m.ID, fromJSON{m}} }, `SELECT id, message FROM outbox ORDER BY id`)
+	all, err := list(s.db, func(m *Outgoing) []any { return []any{&m.ID, fromJSON{m}} }, `SELECT id, message FROM outbox ORDER BY id`)
+	if err != nil {
+		return nil, err
+	}
+	for _, m := range all {
+		if file := m.View.File; file != nil {
+			pieces, err := list(s.db, only[[]byte], `SELECT data FROM outbox_pieces WHERE message = ? ORDER BY rowid`, m.ID)
+			if err != nil {
+				return nil, err
+			}
+			file.Data = slices.Concat(pieces...)
+		}
+	}
+	return all, nil
 }
 
 // SaveShown records what the platform has, so that a restart edits it rather than sends it again.
