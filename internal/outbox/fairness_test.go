@@ -61,8 +61,11 @@ var (
 			{5, 5 * time.Second, perThread, sends}, {5, 5 * time.Second, perThread, edits}, {50, time.Second, overall, writes},
 		}},
 		{"feishu", "oc_", &feishu.Config{AppID: "dummy", AppSecret: "dummy"}, []window{
-			{5, time.Second, perChat, writes}, {10, time.Second, perThread, streams},
-			{1000, time.Minute, overall, writes}, {1000, time.Minute, overall, streams}, {50, time.Second, overall, streams},
+			{5, time.Second, perChat, writes},
+			{10, time.Second, perThread, streams},
+			{1000, time.Minute, overall, writes},
+			{1000, time.Minute, overall, streams},
+			{50, time.Second, overall, streams},
 		}},
 		{"slack", "C", &slack.Config{BotToken: "xoxb-dummy", AppToken: "xapp-dummy"}, []window{
 			{10, 5 * time.Second, perChat, sends}, {50, time.Minute, overall, edits}, {20, time.Minute, overall, streams},
