@@ -42,7 +42,8 @@ func (c *call) export() error {
 	if err != nil {
 		return err
 	}
-	records, err := c.Store.Events(s.ID, 1)
-	c.reply.File = &chat.File{Name: "session-" + s.ID.Short() + ".md", Data: present.Transcript(s.Key(), records, c.Origin.Language)}
+	transcript := present.NewTranscript(s.Key(), c.Origin.Language)
+	err = c.Store.EachEvent(s.ID, 1, transcript.Add)
+	c.reply.File = &chat.File{Name: "session-" + s.ID.Short() + ".md", Data: transcript.Finish()}
 	return err
 }

@@ -1,6 +1,7 @@
 package present
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 	"time"
@@ -11,52 +12,80 @@ import (
 	"github.com/acpbot/acpbot/internal/markdown"
 )
 
-// Transcript returns a session's events as a Markdown document. Tool output and reasoning are left out.
-func Transcript(key string, records []event.Record, lang locale.Language) []byte {
-	var b strings.Builder
-	block := func(text string) { b.WriteString("\n\n" + text + "\n\n") }
-	note := func(text locale.Phrase) { block(text.Markdown(lang)) }
-	prompt := func(at time.Time, p event.Prompt) {
-		block(fmt.Sprintf("## %s · %s", markdown.Escape(Name(p.Origin.From)), at.Format(time.RFC3339)))
-		block("> " + strings.ReplaceAll(p.Text, "\n", "\n> "))
-		for _, f := range p.Files {
-			block("📎 " + markdown.Code(f.Name))
+// A Transcript is a session's events as a Markdown document. Tool output and reasoning are left out.
+type Transcript struct {
+	key  string
+	lang locale.Language
+	text []byte
+	// parted is set if the text ends with the blank line after a block.
+	parted bool
+}
+
+// NewTranscript begins the transcript of the session with the given key.
+func NewTranscript(key string, lang locale.Language) *Transcript {
+	return &Transcript{key: key, lang: lang, text: []byte("# " + key)}
+}
+
+// Add appends an event.
+func (t *Transcript) Add(r event.Record) {
+	switch e := r.Event.(type) {
+	case event.TurnStarted:
+		t.prompt(r.At, e.Prompt)
+	case event.Steered:
+		t.prompt(r.At, e.Prompt)
+	case event.Text:
+		t.write(e.Text)
+	case event.Aside:
+		t.block(e.Text)
+	case event.Notice:
+		t.block(e.Text)
+	case event.Attached:
+		t.block("📎 " + markdown.Code(e.Name))
+	case event.Tool:
+		if e.Call.Status == acpclient.Completed || e.Call.Status == acpclient.Failed {
+			t.block("🔧 " + markdown.Code(e.Call.Title))
+		}
+	case event.Asked:
+		t.block(markdown.Fence(detailOf(e.Call)))
+	case event.Questioned:
+		t.block("❓ " + markdown.Escape(e.Question.Message))
+	case event.Decided:
+		t.block(strings.TrimSpace(fmt.Sprintf("%s: **%s** %s", markdown.Code(e.Title), e.Outcome, markdown.Escape(Name(e.By)))))
+	case event.Refreshed:
+		t.note(locale.Refreshed.With(t.key, e.Dir))
+	case event.TurnEnded:
+		if e.Failure != nil {
+			t.block(markdown.Code(e.Failure.Error()))
+		} else if e.Stop != "" {
+			t.note(stopped(e, 0))
 		}
 	}
-	b.WriteString("# " + key)
-	for _, r := range records {
-		switch e := r.Event.(type) {
-		case event.TurnStarted:
-			prompt(r.At, e.Prompt)
-		case event.Steered:
-			prompt(r.At, e.Prompt)
-		case event.Text:
-			b.WriteString(e.Text)
-		case event.Aside:
-			block(e.Text)
-		case event.Notice:
-			block(e.Text)
-		case event.Attached:
-			block("📎 " + markdown.Code(e.Name))
-		case event.Tool:
-			if e.Call.Status == acpclient.Completed || e.Call.Status == acpclient.Failed {
-				block("🔧 " + markdown.Code(e.Call.Title))
-			}
-		case event.Asked:
-			block(markdown.Fence(detailOf(e.Call)))
-		case event.Questioned:
-			block("❓ " + markdown.Escape(e.Question.Message))
-		case event.Decided:
-			block(strings.TrimSpace(fmt.Sprintf("%s: **%s** %s", markdown.Code(e.Title), e.Outcome, markdown.Escape(Name(e.By)))))
-		case event.Refreshed:
-			note(locale.Refreshed.With(key, e.Dir))
-		case event.TurnEnded:
-			if e.Failure != nil {
-				block(markdown.Code(e.Failure.Error()))
-			} else if e.Stop != "" {
-				note(stopped(e, 0))
-			}
-		}
+}
+
+// Finish returns the document, to which nothing more may be added.
+func (t *Transcript) Finish() []byte { return append(bytes.TrimSpace(t.text), '\n') }
+
+func (t *Transcript) prompt(at time.Time, p event.Prompt) {
+	t.block(fmt.Sprintf("## %s · %s", markdown.Escape(Name(p.Origin.From)), at.Format(time.RFC3339)))
+	t.block("> " + strings.ReplaceAll(p.Text, "\n", "\n> "))
+	for _, f := range p.Files {
+		t.block("📎 " + markdown.Code(f.Name))
 	}
-	return []byte(strings.ReplaceAll(strings.TrimSpace(b.String()), "\n\n\n\n", "\n\n") + "\n")
+}
+
+func (t *Transcript) note(text locale.Phrase) { t.block(text.Markdown(t.lang)) }
+
+func (t *Transcript) block(text string) {
+	if !t.parted {
+		t.write("\n\n")
+	}
+	t.write(text + "\n\n")
+	t.parted = true
+}
+
+func (t *Transcript) write(text string) {
+	if t.parted {
+		text = strings.TrimPrefix(text, "\n\n")
+	}
+	t.text, t.parted = append(t.text, text...), false
 }

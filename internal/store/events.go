@@ -19,22 +19,36 @@ func (s *Store) LastEvent(session event.SessionID) (last event.Seq, err error) {
 }
 
 // Events returns a session's transcript from the given number on.
-func (s *Store) Events(session event.SessionID, from event.Seq) ([]event.Record, error) {
-	rows, err := list(s.db, only[[]byte], `SELECT records FROM events WHERE session = ? AND last >= ? ORDER BY last`, session, from)
-	if err != nil {
-		return nil, err
-	}
-	var all []event.Record
-	for _, data := range rows {
-		records, err := event.Decode(data)
+func (s *Store) Events(session event.SessionID, from event.Seq) (all []event.Record, err error) {
+	err = s.EachEvent(session, from, func(r event.Record) { all = append(all, r) })
+	return all, err
+}
+
+// eventPage is how many rows are read at once, so that a long transcript holds neither memory nor a connection.
+const eventPage = 64
+
+// EachEvent is Events for a transcript of any length.
+func (s *Store) EachEvent(session event.SessionID, from event.Seq, visit func(event.Record)) error {
+	for {
+		rows, err := list(s.db, only[[]byte],
+			`SELECT records FROM events WHERE session = ? AND last >= ? ORDER BY last LIMIT ?`, session, from, eventPage)
 		if err != nil {
-			return nil, fmt.Errorf("transcript of session %s: %w", session, err)
+			return err
 		}
-		for _, r := range records {
-			if r.Seq >= from {
-				all = append(all, r)
+		for _, data := range rows {
+			records, err := event.Decode(data)
+			if err != nil {
+				return fmt.Errorf("transcript of session %s: %w", session, err)
+			}
+			for _, r := range records {
+				if r.Seq >= from {
+					visit(r)
+					from = r.Seq + 1
+				}
 			}
 		}
+		if len(rows) < eventPage {
+			return nil
+		}
 	}
-	return all, nil
 }
