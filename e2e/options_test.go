@@ -36,7 +36,7 @@ func TestOptionsSurviveSuspensionAndRestart(t *testing.T) {
 	dm := bot.DM(rig.Admin).Spawn()
 	setEveryOption(dm)
 	wantOptions(dm, "plan", "large", true)
-	bot.WantGone(bot.Descendants())
+	rig.Eventually(t, "the suspension", func() bool { return len(bot.Descendants()) == 0 })
 	wantOptions(dm, "plan", "large", true)
 	bot.Restart()
 	dm.Say("/acp set fast false").Want("is now")

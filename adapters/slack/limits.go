@@ -39,7 +39,7 @@ func (a *adapter) Budgets(to chat.Conversation, call chat.Call) []chat.Budget {
 	case chat.CallStream:
 		switch s, ok := a.streams.in(to); {
 		case !ok:
-			return append(perMinute("start", 20), posts(to))
+			return []chat.Budget{streamStarts, posts(to)}
 		case s.open:
 			return perMinute("append", 100)
 		}
@@ -47,6 +47,8 @@ func (a *adapter) Budgets(to chat.Conversation, call chat.Call) []chat.Budget {
 	}
 	return []chat.Budget{posts(to)}
 }
+
+var streamStarts = perMinute("start", 20)[0]
 
 func posts(to chat.Conversation) chat.Budget {
 	return chat.Budget{Key: "post:" + string(to.Chat), Every: time.Second, Burst: 3}

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/slack-go/slack"
+	"golang.org/x/time/rate"
 
 	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
@@ -45,7 +46,7 @@ func (c *Config) Open(log *slog.Logger) (chat.Adapter, error) {
 	}
 	api := slack.New(string(c.BotToken), slack.OptionAppLevelToken(string(c.AppToken)),
 		slack.OptionAPIURL(cmp.Or(c.APIURL, "https://slack.com")+"/api/"), slack.OptionHTTPClient(client))
-	return &adapter{api: api, client: client, log: log}, nil
+	return &adapter{api: api, client: client, log: log, starts: rate.NewLimiter(rate.Every(streamStarts.Every), streamStarts.Burst)}, nil
 }
 
 func isToken(token config.Secret, kind string) bool {
@@ -58,6 +59,10 @@ type adapter struct {
 	log    *slog.Logger
 
 	link transport.Link
+
+	// starts admits conversations to a new stream. admitted holds those that have yet to start theirs.
+	starts   *rate.Limiter
+	admitted sync.Map
 	// connections is how many the app had when ours was last opened.
 	connections atomic.Int64
 	me          atomic.Pointer[slack.AuthTestResponse]

@@ -64,7 +64,21 @@ func settled(markup string) string {
 	return strings.TrimRight(markup[:end], " \n")
 }
 
-func (*adapter) CanStream(to chat.Conversation) bool { return to.Thread != "" }
+// CanStream turns down more new streams than Slack starts in good time, since a plain post shows at once.
+func (a *adapter) CanStream(to chat.Conversation) bool {
+	if to.Thread == "" {
+		return false
+	}
+	_, streaming := a.streams.in(to)
+	if _, admitted := a.admitted.Load(to); streaming || admitted {
+		return true
+	}
+	if !a.starts.Allow() {
+		return false
+	}
+	a.admitted.Store(to, struct{}{})
+	return true
+}
 
 func (a *adapter) Stream(ctx context.Context, to chat.Conversation, id chat.MessageID, part chat.Part) (chat.MessageID, error) {
 	if id == "" {
@@ -91,6 +105,7 @@ func (a *adapter) Stream(ctx context.Context, to chat.Conversation, id chat.Mess
 }
 
 func (a *adapter) start(ctx context.Context, to chat.Conversation, part chat.Part) (chat.MessageID, error) {
+	a.admitted.Delete(to)
 	if text := settled(part.Text); text != "" && !hasLink(text) && part.Notify == "" && (part.For != "" || isDirect(to)) {
 		options := []slack.MsgOption{inThread(to), slack.MsgOptionMarkdownText(text)}
 		if !isDirect(to) {

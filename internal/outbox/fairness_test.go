@@ -233,13 +233,16 @@ func (s *stage) slowest(in chat.Conversation, call chat.Call) chat.Budget {
 func TestPreviewsTakeTurns(t *testing.T) {
 	eachCrowd(t, func(t *testing.T, s *stage, all []chat.Conversation) {
 		s.stream(all, 3*s.round(all[0]))
-		counts := make([]int, crowd)
+		// Turns are counted once all have begun: until then, the first to come have a limit to themselves.
+		counts, turns := make([]int, crowd), make([]int, crowd)
 		for _, r := range s.seen() {
+			if slices.Min(counts) > 0 {
+				turns[slices.Index(all, r.to)]++
+			}
 			counts[slices.Index(all, r.to)]++
 		}
-		// Those who came first have had an opening burst, and the last round is not over.
-		if least := slices.Min(counts); least < 2 || slices.Max(counts) > least+2 {
-			t.Errorf("calls for each conversation: %v", counts)
+		if slices.Min(counts) < 2 || slices.Max(turns) > slices.Min(turns)+2 {
+			t.Errorf("calls for each conversation: %v; since all began: %v", counts, turns)
 		}
 	})
 }
