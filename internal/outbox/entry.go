@@ -7,6 +7,9 @@ import (
 	"github.com/acpbot/acpbot/internal/store"
 )
 
+// quietDelay holds back the start of a quiet preview. A tool call's card follows it at once, and should have the first send.
+const quietDelay = 20 * time.Millisecond
+
 // A grade says how much a version matters.
 type grade int
 
@@ -32,8 +35,8 @@ type entry struct {
 	// Outbox.mu guards these.
 	wanted version
 	queued bool
-	// due is when the entry next needs its lane. It lies ahead only while a draft shows.
-	due time.Time
+	// due is when the entry next needs its lane. It lies ahead while a draft shows, and until quietAt.
+	due, quietAt time.Time
 	// served is the lane's count of calls when the entry last had one.
 	served int
 	// visible is set once the message has its place in the conversation.
@@ -64,7 +67,7 @@ func (o *Outbox) want(m Message, g grade, row store.ID) {
 	}
 	e := o.entries[m.Key]
 	if e == nil {
-		e = &entry{shown: store.Shown{Key: m.Key}}
+		e = &entry{shown: store.Shown{Key: m.Key}, quietAt: time.Now().Add(quietDelay)}
 		if m.Replaces != "" {
 			e.shown.Text = []store.ShownPart{{ID: m.Replaces}}
 		}
@@ -75,6 +78,9 @@ func (o *Outbox) want(m Message, g grade, row store.ID) {
 		rows = append(slices.Clip(rows), row)
 	}
 	e.wanted, e.due = version{m, g, e.wanted.number + 1, rows}, time.Time{}
+	if g == preview && m.View.Quiet && len(rows) == 0 {
+		e.due = e.quietAt
+	}
 	if !e.queued {
 		e.queued = true
 		l.entries = append(l.entries, e)

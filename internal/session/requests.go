@@ -132,13 +132,13 @@ func (a *actor) abandon(r *request, why event.Outcome) {
 
 // resolve records a decision and, once that is on disk, tells the harness. Option -1 means cancelled.
 func (a *actor) resolve(r *request, option int, decided event.Decided) {
-	a.record(r, decided)
 	var id acpclient.OptionID
 	if option >= 0 {
 		id = r.options[option].ID
 	}
 	session := a.link.session
 	a.batch.After(func() { session.Answer(r.permission, id) })
+	a.record(r, decided)
 }
 
 func (a *actor) record(r *request, decided event.Decided) {
