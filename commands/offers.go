@@ -2,8 +2,10 @@ package commands
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/internal/config"
 	"github.com/acpbot/acpbot/internal/event"
 	"github.com/acpbot/acpbot/internal/locale"
 	"github.com/acpbot/acpbot/internal/policy"
@@ -32,15 +34,32 @@ func (c *call) accept() error {
 				return err
 			}
 		}
+		// Whoever was an admin then may be none now.
+		for i := range offer.Prompts {
+			offer.Prompts[i].Origin.Admin = offer.Prompts[i].Origin.Admin && c.Origin.Admin
+		}
 		switch {
 		case offer.Spec != nil:
-			return c.launch(*offer.Spec, offer.Prompts)
+			return c.relaunch(*offer.Spec, offer.Prompts)
 		case offer.Session != "":
 			return c.Sessions.Submit(c.Batch, offer.Session, offer.Prompts...)
 		default:
 			return c.deliver(offer.Prompts[0])
 		}
 	})
+}
+
+// relaunch spawns from a stored spec, if what let it through at first still holds.
+func (c *call) relaunch(spec store.Spec, prompts []event.Prompt) error {
+	if spec.Standing != "" && !slices.ContainsFunc(c.Config.Bindings, func(b config.Binding) bool { return fingerprint(b) == spec.Standing }) {
+		return locale.OfferOver
+	}
+	if spec.Resume != "" {
+		if err := c.takeOver(&spawning{agent: spec.Agent, dir: spec.Dir, resume: spec.Resume}); err != nil {
+			return err
+		}
+	}
+	return c.launch(spec, prompts)
 }
 
 func (c *call) decline() error {
@@ -69,6 +88,9 @@ func (c *call) settleOffer(outcome locale.Phrase, act func(store.Offer) error) e
 	if err := act(offer); err != nil {
 		*c.Batch = before
 		return err
+	}
+	if len(c.reply.Buttons) > 0 { // a further choice, which a toast cannot carry
+		c.Outbox.Put(c.Batch, c.reply.Message(c.Origin))
 	}
 	return nil
 }

@@ -127,3 +127,15 @@ func TestAnAdminsQuickModeChangesLeaveTheTurnRunning(t *testing.T) {
 	said.Want("begunplan")
 	said.WantNo(looseningUndone)
 }
+
+func TestRetryHasNoMoreRightsThanItsPersonHasNow(t *testing.T) {
+	t.Parallel()
+	bot := rig.Start(t, rig.Agent("missing", "command: [/no/such/program]"))
+	admin, demoted := bot.DM(rig.Admin), bot.DM(rig.Stranger)
+	id := string(bot.ID(rig.Stranger))
+	admin.Say("/acp users add --admin " + id).Want()
+	failed := demoted.Say("/acp spawn missing /permissions").WithButton("Retry")
+	admin.Say("/acp users remove " + id).Want()
+	admin.Say("/acp users add " + id).Want()
+	failed.Click("Retry").WantToast(needsAdmin)
+}

@@ -65,6 +65,19 @@ func TestStandingBindingWithThreadsGivesEachMessageASession(t *testing.T) {
 	wantUnbound(channel)
 }
 
+func TestRetryDoesNotStartABindingThatIsGone(t *testing.T) {
+	t.Parallel()
+	bot := rig.New(t, rig.Agent("missing", "command: [/no/such/program]"))
+	channel, plain := bot.Forum(rig.User), bot.ReadFile(bot.ConfigFile)
+	standIn(channel, "agent: missing")
+	bot.Start()
+	failed := channel.Say("hello").WithButton("Retry")
+	bot.Stop()
+	bot.WriteFile(bot.ConfigFile, plain)
+	bot.Start()
+	failed.Click("Retry").WantToast("no longer open")
+}
+
 func TestChangedBindingStartsAfresh(t *testing.T) {
 	t.Parallel()
 	bot := rig.New(t)

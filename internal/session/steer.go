@@ -18,8 +18,8 @@ func (m *Manager) Steer(b *store.Batch, id event.SessionID, p event.Prompt) erro
 			return err
 		}
 		t := a.turn
-		// A harness that waits for a decision would not hear it until then.
-		if t == nil || !t.sent || t.stop != "" || !a.row.Harness.Steering || len(a.requests) > 0 {
+		// A harness that waits for a decision would not hear it until then, and a oneshot might close first.
+		if t == nil || !t.sent || t.stop != "" || !a.row.Harness.Steering || len(a.requests) > 0 || a.row.Oneshot {
 			a.redirect(t, p)
 			return nil
 		}
@@ -30,7 +30,11 @@ func (m *Manager) Steer(b *store.Batch, id event.SessionID, p event.Prompt) erro
 			go func() {
 				if l.session.Steer(l.ctx, acpclient.Prompt{Text: p.Text}) != nil {
 					_ = m.do(nil, id, func(a *actor) error { // if it has closed, its turn says so
-						a.redirect(t, p)
+						if a.link != l || t.stop == event.StopCancelled { // what it was meant for is gone
+							a.emit(event.Discarded{Origins: []event.Origin{p.Origin}})
+						} else {
+							a.redirect(t, p)
+						}
 						return nil
 					})
 				}
