@@ -33,7 +33,7 @@ func waitForFailure(t *testing.T, a *adapter, want error) {
 func TestFatalCloseCodesAreNamed(t *testing.T) {
 	for code, want := range map[int]error{closeBadToken: locale.DiscordBadToken, closeIntentOff: locale.DiscordIntentOff} {
 		a, sim := simulated(t)
-		run(t, a)
+		adaptertest.Connect(t, a)
 		sim.CloseWith(code)
 		waitForFailure(t, a, want)
 	}
@@ -42,22 +42,22 @@ func TestFatalCloseCodesAreNamed(t *testing.T) {
 func TestUnansweredHeartbeatsAreAnOutage(t *testing.T) {
 	a, sim := simulated(t)
 	sim.SetHeartbeat(100 * time.Millisecond)
-	in := run(t, a)
+	in := adaptertest.Connect(t, a)
 	sim.IgnoreHeartbeats(true)
 	waitForFailure(t, a, locale.DiscordSilent)
 	sim.IgnoreHeartbeats(false)
 	sim.Say(adaptertest.Post{From: adaptertest.User, In: sim.DM(adaptertest.User), Text: "hello"})
-	if got := next(t, in.events).Message.Text; got != "hello" || sim.Counts().Identifies != 1 {
+	if got := adaptertest.Next(t, in.Events).Message.Text; got != "hello" || sim.Counts().Identifies != 1 {
 		t.Errorf("got %q after %+v, want the message in the first session", got, sim.Counts())
 	}
 }
 
 func TestResumesThatKeepFailingGiveWayToANewSession(t *testing.T) {
 	a, sim := simulated(t)
-	in := run(t, a)
+	in := adaptertest.Connect(t, a)
 	sim.Inject(adaptertest.Fault{Failure: adaptertest.ServerError, Call: adaptertest.CallReceive, Times: maxResumes})
 	sim.Drop()
-	next(t, in.gaps)
+	adaptertest.Next(t, in.Gaps)
 	if got := sim.Counts().Identifies; got != 2 {
 		t.Errorf("identified %d times, want 2", got)
 	}

@@ -14,11 +14,11 @@ func TestARoleListsItsMembersAlsoInTheHistory(t *testing.T) {
 	a, sim := simulated(t)
 	a.roles = []RoleID{RoleID(sim.Role("developers", adaptertest.User))}
 	sim.Role("guests", adaptertest.Stranger)
-	in, forum := run(t, a), sim.Forum()
+	in, forum := adaptertest.Connect(t, a), sim.Forum()
 	var events []chat.Event
 	for _, from := range []adaptertest.Person{adaptertest.User, adaptertest.Stranger} {
 		sim.Say(adaptertest.Post{From: from, In: forum, Text: "hello"})
-		events = append(events, next(t, in.events))
+		events = append(events, adaptertest.Next(t, in.Events))
 	}
 	past, err := a.History(t.Context(), chat.Place{Conversation: forum}, time.Now().Add(-time.Hour))
 	check(t, err)
@@ -35,10 +35,10 @@ func TestOnlyTheBotsOwnRoleMeansTheBot(t *testing.T) {
 	a, sim := simulated(t)
 	own, err := a.botRole(t.Context(), discordtest.GuildID, sim.UserID(adaptertest.Bot))
 	check(t, err)
-	in, forum := run(t, a), sim.Forum()
+	in, forum := adaptertest.Connect(t, a), sim.Forum()
 	for _, r := range []RoleID{own, RoleID(sim.Role("guests"))} {
 		sim.Say(adaptertest.Post{From: adaptertest.User, In: forum, Text: "<@&" + string(r) + "> /acp status"})
-		if m, mine := next(t, in.events).Message, r == own; m.Mentioned != mine || m.ForOther == mine || (m.Text == "/acp status") != mine {
+		if m, mine := adaptertest.Next(t, in.Events).Message, r == own; m.Mentioned != mine || m.ForOther == mine || (m.Text == "/acp status") != mine {
 			t.Errorf("role %s, with the bot's %s, gives %+v", r, own, m)
 		}
 	}
@@ -60,13 +60,13 @@ func TestHistoryReachesIntoPostsAndArchivedThreads(t *testing.T) {
 
 func TestADeletedThreadIsReportedAfterMalformedEvents(t *testing.T) {
 	a, sim := simulated(t)
-	in, thread := run(t, a), sim.Thread(sim.Forum())
+	in, thread := adaptertest.Connect(t, a), sim.Thread(sim.Forum())
 	for _, kind := range []string{"MESSAGE_CREATE", "INTERACTION_CREATE", "THREAD_DELETE"} {
 		sim.Dispatch(kind, []int{1})
 		sim.Dispatch(kind, struct{}{})
 	}
 	sim.DeleteConversation(thread)
-	if e := next(t, in.events); e.Deleted == nil || e.Conversation != thread || sim.Counts().Resumes > 0 {
+	if e := adaptertest.Next(t, in.Events); e.Deleted == nil || e.Conversation != thread || sim.Counts().Resumes > 0 {
 		t.Errorf("got %+v after %+v, want the end of %s on the same connection", e, sim.Counts(), thread)
 	}
 }

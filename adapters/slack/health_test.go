@@ -51,16 +51,16 @@ func TestTheWrongTokenIsNamed(t *testing.T) {
 
 func TestRivalIsReportedAfterARefresh(t *testing.T) {
 	a, sim := simulated(t)
-	in := run(t, a)
+	in := adaptertest.Connect(t, a)
 	sim.AddRival()
 	sim.AskToReconnect("refresh_requested")
-	next(t, in.gaps)
+	adaptertest.Next(t, in.Gaps)
 	wantComplaint(t, a.Check(t.Context()).Warnings, "2 connections")
 }
 
 func TestOutageIsReported(t *testing.T) {
 	a, sim := simulated(t)
-	run(t, a)
+	adaptertest.Connect(t, a)
 	sim.Inject(adaptertest.Fault{Failure: adaptertest.ServerError, Call: adaptertest.CallReceive})
 	sim.Disconnect()
 	sim.WaitTraffic(t, "an attempt to reconnect", func(seen adaptertest.Traffic) bool { return len(seen.Of(adaptertest.CallReceive)) > 1 })

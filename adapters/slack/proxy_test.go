@@ -33,9 +33,9 @@ func TestProxyCarriesCallsSocketAndDownloads(t *testing.T) {
 	opened, err := settings.Open(slog.New(slog.DiscardHandler))
 	check(t, err)
 	a := opened.(*adapter)
-	in := run(t, a)
+	in := adaptertest.Connect(t, a)
 	sim.Say(adaptertest.Post{From: adaptertest.User, In: sim.Forum(), Files: []adaptertest.Upload{{Name: "a", Data: []byte("a")}}})
-	body, err := a.Download(t.Context(), next(t, in.events).Message.Attachments[0])
+	body, err := a.Download(t.Context(), adaptertest.Next(t, in.Events).Message.Attachments[0])
 	check(t, err)
 	check(t, body.Close())
 	for _, kind := range []string{"POST api", "CONNECT ", "GET files"} {

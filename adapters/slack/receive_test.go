@@ -30,17 +30,17 @@ func TestTextIsAsTyped(t *testing.T) {
 
 func TestMentionIsOneEventInEitherOrder(t *testing.T) {
 	a, sim := simulated(t)
-	in, forum := run(t, a), sim.Forum()
+	in, forum := adaptertest.Connect(t, a), sim.Forum()
 	post := adaptertest.Post{From: adaptertest.User, In: forum, Text: "yes", Mention: adaptertest.Bot}
 	refs := []chat.MessageRef{sim.Say(post), sim.Say(post)}
 	post.Files = []adaptertest.Upload{{Name: "a", Data: []byte("a")}}
 	refs = append(refs, sim.Say(post), sim.Say(post))
 	sim.WaitAcknowledged(t)
-	if len(in.events) != len(refs) {
-		t.Fatalf("%d events, want %d", len(in.events), len(refs))
+	if len(in.Events) != len(refs) {
+		t.Fatalf("%d events, want %d", len(in.Events), len(refs))
 	}
 	for i, ref := range refs {
-		if m := next(t, in.events).Message; m.ID != ref.ID || !m.Mentioned || len(m.Attachments) != i/2 {
+		if m := adaptertest.Next(t, in.Events).Message; m.ID != ref.ID || !m.Mentioned || len(m.Attachments) != i/2 {
 			t.Errorf("message = %+v, want a mention with ID %s", m, ref.ID)
 		}
 	}
@@ -48,25 +48,25 @@ func TestMentionIsOneEventInEitherOrder(t *testing.T) {
 
 func TestForwardedMessageIsQuoted(t *testing.T) {
 	a, sim := simulated(t)
-	in, forum := run(t, a), sim.Forum()
+	in, forum := adaptertest.Connect(t, a), sim.Forum()
 	id, err := a.Send(t.Context(), forum, chat.Part{Text: "Which one?"})
 	check(t, err)
 	sim.Say(adaptertest.Post{From: adaptertest.User, In: forum, Text: "this", ReplyTo: id})
-	if m := next(t, in.events).Message; m.Quote != "Which one?" || !m.Mentioned {
+	if m := adaptertest.Next(t, in.Events).Message; m.Quote != "Which one?" || !m.Mentioned {
 		t.Errorf("message = %+v", m)
 	}
 }
 
 func TestMalformedEventsAreSkipped(t *testing.T) {
 	a, sim := simulated(t)
-	in, thread := run(t, a), sim.Thread(sim.Forum())
+	in, thread := adaptertest.Connect(t, a), sim.Thread(sim.Forum())
 	for _, kind := range []string{"events_api", "slash_commands", "interactive", "novelty"} {
 		for _, payload := range []string{`7`, `{}`, `{"type":"view_submission","event":{"type":"message","text":[]}}`} {
 			sim.Deliver(kind, json.RawMessage(payload))
 		}
 	}
 	sim.DeleteConversation(thread)
-	if e := next(t, in.events); e.Deleted == nil || e.Conversation != thread {
+	if e := adaptertest.Next(t, in.Events); e.Deleted == nil || e.Conversation != thread {
 		t.Errorf("event = %+v, want the thread's deletion", e)
 	}
 	sim.WaitAcknowledged(t)
@@ -74,7 +74,7 @@ func TestMalformedEventsAreSkipped(t *testing.T) {
 
 func TestUnansweredClickIsAcknowledgedInTime(t *testing.T) {
 	a, sim := simulated(t)
-	run(t, a)
+	adaptertest.Connect(t, a)
 	sim.Click(adaptertest.User, chat.MessageRef{Conversation: sim.Forum(), ID: "1.000001"}, "yes")
 	sim.WaitAcknowledged(t)
 }
