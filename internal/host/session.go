@@ -138,6 +138,9 @@ func (s *session) receive(update acpclient.Update) {
 		s.sendLinked(u)
 		return
 	case acpclient.TurnEnded:
+		if isClosed(s.process.killed) {
+			return // a dying harness may call its turns cancelled; Exited tells what really happened
+		}
 		s.settleBriefing(u)
 		if u.Failure != nil && u.Failure.Cause == acpclient.SignedOut {
 			s.process.retire() // it may not notice a new login
