@@ -93,7 +93,8 @@ func TestResumeTakesOverAPastSession(t *testing.T) {
 	t.Parallel()
 	bot := withPastWork(t)
 	dm := bot.DM(rig.Admin)
-	_, id, _ := strings.Cut(dm.Say(`say "id="; session`).Want("id=").Text, "id=")
+	// The ID is read only once the answer is whole.
+	id := strings.Fields(dm.Say(`session; say " is mine"`).Want("is mine").Text)[0]
 	bot.Group(rig.Admin).Say("/acp spawn --bind here --resume "+id).Want("open already", "/acp bind")
 	dm.Say("/acp close").Want("losed")
 
