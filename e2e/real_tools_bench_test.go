@@ -10,27 +10,37 @@ import (
 	"github.com/acpbot/acpbot/e2e/rig"
 )
 
-// BenchmarkToolsInANewConversation is the workload of [BenchmarkNewConversation] with none, the default and all of
-// acpbot's tools. The three bots take turns, so that whatever else the machine does slows them alike.
+// BenchmarkToolsInANewConversation is the workload of [BenchmarkNewConversation] without tools and with the default ones.
+// Two processes of one harness differ by as much as the tools cost, so each iteration starts new ones: run ten or more.
 func BenchmarkToolsInANewConversation(b *testing.B) {
-	const conversations = 20
-	for _, recipe := range []modeltest.Recipe{modeltest.Codex, modeltest.Claude, modeltest.Gemini} {
-		b.Run(recipe.Harness, func(b *testing.B) {
-			var bots []realSession
-			for _, groups := range []string{"[]", "[chat]", "[chat, sessions, schedule]"} {
-				s := setUpReal(b, recipe, trustingGemini(), rig.Config("tools: "+groups), rig.Config("default_agent: "+recipe.Harness))
-				s.Bot.Start()
-				bots = append(bots, s)
-			}
-			waits := make([][]time.Duration, len(bots))
-			for n := range conversations * len(bots) {
-				i := n % len(bots)
-				waits[i] = append(waits[i], bots[i].timeFirstAnswer(b, n))
-			}
-			for i, name := range []string{"none", "chat", "all"} {
-				b.ReportMetric(milliseconds(median(waits[i])), name+"-ms")
-			}
-			b.ReportMetric(0, "ns/op")
-		})
+	b.Run("codex", func(b *testing.B) { benchmarkTools(b, modeltest.Codex) })
+	b.Run("claude", func(b *testing.B) { benchmarkTools(b, modeltest.Claude) })
+	b.Run("gemini", func(b *testing.B) { benchmarkTools(b, modeltest.Gemini) })
+	b.Run("gemini-trusted", func(b *testing.B) { benchmarkTools(b, modeltest.Gemini, trustingGemini()) })
+}
+
+func benchmarkTools(b *testing.B, recipe modeltest.Recipe, options ...rig.Option) {
+	const conversations = 10
+	start := func(groups string) realSession {
+		s := setUpReal(b, recipe, append(options, rig.Config("tools: "+groups), rig.Config("default_agent: "+recipe.Harness))...)
+		s.Bot.Start()
+		return s
 	}
+	var without, with []time.Duration
+	for b.Loop() {
+		bare, equipped := start("[]"), start("[chat]")
+		// They take turns, so that whatever else the machine does slows them alike.
+		for n := range conversations {
+			without = append(without, bare.timeFirstAnswer(b, n))
+			settle(b, bare.Bot, 50*time.Millisecond)
+			with = append(with, equipped.timeFirstAnswer(b, n))
+			settle(b, equipped.Bot, 50*time.Millisecond)
+		}
+		bare.Bot.Stop()
+		equipped.Bot.Stop()
+	}
+	b.ReportMetric(milliseconds(median(without)), "without-ms")
+	b.ReportMetric(milliseconds(median(with)), "with-ms")
+	b.ReportMetric(100*(float64(median(with))/float64(median(without))-1), "added-%")
+	b.ReportMetric(0, "ns/op")
 }
