@@ -10,7 +10,7 @@ func (c *call) bind() error {
 	if c.Origin.Conversation.IsZero() {
 		return locale.NeedsConversation
 	}
-	if c.word(0) == "" {
+	if c.word(0) == "" && !c.has(flagSession) {
 		sessions, err := c.recentSessions(maxPicks)
 		var picks []store.Invocation
 		for _, s := range sessions {

@@ -37,8 +37,17 @@ func (e *Env) DefaultAgent() string {
 
 // hostWanted returns the word for the host that a wish names, or else that its agent is configured for.
 func (c *call) hostWanted(wish spawning) string {
-	agent := cmp.Or(fold(wish.agent), c.Config().DefaultAgent)
-	return cmp.Or(hyphenate(fold(wish.host)), c.Config().Agents[agent].Host, ownHost)
+	return cmp.Or(hyphenate(fold(wish.host)), c.configuredHost(cmp.Or(wish.agent, c.Config().DefaultAgent)), ownHost)
+}
+
+// configuredHost returns the word for the host that an agent is sent to, or "".
+func (e *Env) configuredHost(typed string) string {
+	for name, agent := range e.Config().Agents {
+		if sameName(name, typed) {
+			return agent.Host
+		}
+	}
+	return ""
 }
 
 // findSite settles a wish's host, agent and directory.
@@ -113,11 +122,12 @@ func (c *call) agent(on host.Name, name string) (host.Agent, error) {
 		return host.DefaultAgent(h, c.Config().DefaultAgent), nil
 	}
 	name = cmp.Or(name, c.Config().DefaultAgent)
-	agent, ok := host.FindAgent(h, fold(name))
-	if ok {
-		return agent, nil
+	for _, agent := range h.Agents() {
+		if sameName(agent.Name, name) {
+			return agent, nil
+		}
 	}
-	return agent, unknown(locale.UnknownAgent, name, c.usableAgents(on))
+	return host.Agent{}, unknown(locale.UnknownAgent, name, c.usableAgents(on))
 }
 
 // usableAgents names a host's agents. Those of the bot's own machine include the ones that it sends to workers.

@@ -43,6 +43,11 @@ func hyphenate(word string) string {
 	}, word)
 }
 
+// respell undoes a keyboard's dashes and full-width letters in a name whose capitals may count.
+func respell(name string) string { return hyphenate(norm.NFKC.String(name)) }
+
+func sameName(name, typed string) bool { return hyphenate(fold(name)) == hyphenate(fold(typed)) }
+
 func isGap(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' }
 
 func isDash(r rune) bool { return unicode.Is(unicode.Pd, r) || r == '−' }

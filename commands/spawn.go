@@ -48,7 +48,7 @@ func (c *call) spawn() error {
 		dir:      c.value(flagCwd),
 		label:    strings.TrimSpace(c.value(flagLabel)),
 		prompt:   prompt,
-		model:    hyphenate(c.value(flagModel)),
+		model:    respell(c.value(flagModel)),
 		resume:   acpclient.SessionID(c.value(flagResume)),
 		bind:     c.value(flagBind),
 		thread:   c.value(flagThread),

@@ -33,7 +33,7 @@ func (c *call) task() error {
 			return err
 		}
 	}
-	wish := spawning{agent: c.word(0), dir: c.value(flagCwd), label: c.value(flagLabel), model: hyphenate(c.value(flagModel)), host: c.value(flagHost), oneshot: true}
+	wish := spawning{agent: c.word(0), dir: c.value(flagCwd), label: c.value(flagLabel), model: respell(c.value(flagModel)), host: c.value(flagHost), oneshot: true}
 	spec, err := c.childOf(parent, wish)
 	if err != nil {
 		return err
@@ -54,7 +54,7 @@ func (c *call) childOf(parent store.Session, wish spawning) (store.Spec, error) 
 	if parent.Depth >= session.MaxDepth {
 		return store.Spec{}, locale.TooDeep.With(session.MaxDepth)
 	}
-	if wish.host == "" && c.Config().Agents[fold(wish.agent)].Host == "" {
+	if wish.host == "" && c.configuredHost(wish.agent) == "" {
 		wish.host = hostWord(parent.Host)
 	}
 	if wish.origin = c.Origin.Detached(event.Delegated); wish.dir == "" && c.hostWanted(wish) == hostWord(parent.Host) {

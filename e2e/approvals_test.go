@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/e2e/rig"
 	"github.com/acpbot/acpbot/internal/store"
 )
@@ -71,7 +72,8 @@ func TestCardOffersEveryOption(t *testing.T) {
 	group := rig.Start(t).Group(rig.User).Spawn()
 	long := strings.Repeat("x", 200)
 	card := group.Say("options a1:allow_once " + long + ":allow_once no:reject_once; run ls").Card()
-	if len(card.Buttons) != 5 {
+	hasLabel := func(b chat.Button, label string) bool { return b.Label == label }
+	if len(card.Buttons) != 5 || !slices.EqualFunc(card.Buttons[:4], []string{"Allow", allowForSession, "Deny", denyWithNote}, hasLabel) {
 		t.Fatalf("the buttons are %v", card.Buttons)
 	}
 	card.Click(card.Buttons[4].Label).Want("allowed " + long)

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"regexp"
 	"strings"
@@ -173,4 +174,12 @@ func TestSpawnWorksAfterTheDirectoryIsDeleted(t *testing.T) {
 	dm.Say("hello").WantOnce("is missing")
 	dm.Say("/acp close").Want("is closed")
 	dm.Spawn().Say("hello").Want("echo: hello")
+}
+
+func TestSpawnTakesNamesAsAPhoneTypesThem(t *testing.T) {
+	t.Parallel()
+	dm := rig.Start(t, rig.Agent("My-Bot", fmt.Sprintf("command: [%q]", rig.ScriptedAgent(t)))).DM(rig.User)
+	dm.Say("/acp spawn my–bot —model ｌａｒｇｅ —bind off —label Mine").Want("My-Bot is ready")
+	dm.Say("/acp bind —session mine").Want("go to session Mine")
+	dm.Say("/acp status").Want("model=large")
 }

@@ -105,7 +105,7 @@ func TestWorkerTakesAndSendsLargeFiles(t *testing.T) {
 
 func TestWorkerIsNamedByAnAgentOrAStandingBinding(t *testing.T) {
 	t.Parallel()
-	bot := rig.New(t, rig.Config("agents: {far: {host: alpha}}"), rig.WithWorker("alpha", scriptedAs(t, "far")), rig.WithWorker("beta"))
+	bot := rig.New(t, rig.Config("agents: {Far: {host: alpha}}"), rig.WithWorker("alpha", scriptedAs(t, "Far")), rig.WithWorker("beta"))
 	channel := bot.Forum(rig.User)
 	standIn(channel, "host: beta, cwd: shop")
 	alpha, beta := bot.Worker("alpha"), bot.Worker("beta")
