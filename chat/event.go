@@ -54,6 +54,8 @@ type Attachment struct {
 	// Size is in bytes, or zero if unknown.
 	Size  int64 `json:"size,omitempty"`
 	Voice bool  `json:"voice,omitempty"`
+	// Quoted is set if it belongs to the message that is replied to.
+	Quoted bool `json:"quoted,omitempty"`
 }
 
 // A Click is a press on a [Button].

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"time"
 
@@ -144,7 +145,8 @@ func (c *call) guard(f func(*call) error) (err error) {
 // Command serves a message that is a command.
 func (e *Env) Command(ctx context.Context, r Request, line string, m *chat.Message) Reply {
 	reply := e.Run(ctx, r, line)
-	if len(m.Attachments) > 0 && m.Quote == "" && e.Roster.Caller(r.Origin.From).Role != policy.Stranger {
+	own := slices.ContainsFunc(m.Attachments, func(a chat.Attachment) bool { return !a.Quoted })
+	if own && e.Roster.Caller(r.Origin.From).Role != policy.Stranger {
 		reply.Lines = append(reply.Lines, locale.CommandTakesNoFiles)
 	}
 	return reply
@@ -198,12 +200,27 @@ func Slow(line string) bool {
 
 // Urgent reports whether a message is a command that must not wait for a download.
 func Urgent(m *chat.Message) bool {
+	command := commandIn(m)
+	return command != nil && command.urgent
+}
+
+// Unordered reports whether a message is a command that need not wait for missed messages.
+func Unordered(m *chat.Message) bool {
+	command := commandIn(m)
+	return command != nil && (command.urgent || !command.changes)
+}
+
+// commandIn returns the command that a message names, or nil.
+func commandIn(m *chat.Message) *Command {
 	line, isCommand := Recognise(m)
 	if !isCommand {
-		return false
+		return nil
 	}
 	command, _, err := lookUp(line, false)
-	return err == nil && command.urgent
+	if err != nil {
+		return nil
+	}
+	return command
 }
 
 func (c *call) say(lines ...locale.Phrase) { c.reply.Lines = append(c.reply.Lines, lines...) }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/acpbot/acpbot/acpclient/acptest"
 	"github.com/acpbot/acpbot/adapters/adaptertest"
+	"github.com/acpbot/acpbot/adapters/telegram/telegramtest"
 	"github.com/acpbot/acpbot/e2e/rig"
 )
 
@@ -215,4 +216,15 @@ func TestFilesGetStaysInTheDirectory(t *testing.T) {
 		}
 		thread.As(rig.Admin).Say(`/acp get "my report.txt"`).File()
 	})
+}
+
+func TestFilesOnACommandAreToldOfUnlessOnlyQuoted(t *testing.T) {
+	t.Parallel()
+	const notice = "attachment was not passed on"
+	dm := rig.Start(t, rig.On(telegramtest.New(t))).DM(rig.User)
+	file := dm.Send("", notesUpload)
+	answer := file.Want("echo:")
+	dm.Send("/acp status", notesUpload).Want("Key:", notice)
+	dm.Post(adaptertest.Post{Text: "/acp status", Files: []adaptertest.Upload{notesUpload}, ReplyTo: answer.Ref.ID}).Want("Key:", notice)
+	dm.Post(adaptertest.Post{Text: "/acp status", ReplyTo: file.Ref.ID}).WantNo(notice)
 }

@@ -55,8 +55,10 @@ func readMessage(m *models.Message, me *models.User) *chat.Message {
 	// Every message in a topic replies to the topic's opening, if to nothing else.
 	if reply := m.ReplyToMessage; reply != nil && reply.ForumTopicCreated == nil {
 		message.Quote = bodyOf(reply).typed(0)
-		if files := attachmentsOf(reply); len(files) > 0 && files[0].Ref != "" {
-			message.Attachments = append(message.Attachments, files...)
+		for _, file := range attachmentsOf(reply) {
+			if file.Quoted = true; file.Ref != "" {
+				message.Attachments = append(message.Attachments, file)
+			}
 		}
 		message.Mentioned = message.Mentioned || reply.From != nil && reply.From.ID == me.ID
 	}
