@@ -10,28 +10,36 @@ import (
 
 // handle acts on an event. b takes it out of the inbox, and is committed with its effects.
 func (r *Router) handle(b *store.Batch, e chat.Event) {
-	request := commands.Request{At: e.At, Batch: b, Origin: event.Origin{
+	request := commands.Request{At: e.At, Batch: b, Origin: r.originOf(e)}
+	switch {
+	case e.Message != nil:
+		r.message(request, e.Message)
+	case e.Click != nil:
+		request.Clicked = e.Click
+		r.inTurn(string(e.Click.Action), func() { r.click(request) })
+	case e.Moved != nil:
+		b.MoveSchedules(e.Conversation, e.Moved.To)
+		r.env.Sessions.Move(b, e.Conversation, e.Moved.To)
+		r.commit(b)
+	case e.Deleted != nil:
+		r.env.Forget(b, e.Conversation)
+		r.commit(b)
+	default:
+		r.commit(b)
+	}
+}
+
+func (r *Router) originOf(e chat.Event) event.Origin {
+	origin := event.Origin{
 		Conversation: e.Conversation,
 		From:         e.From,
 		Direct:       e.Direct,
 		Language:     locale.Choose(r.env.Config().Language, e.From.Language),
-	}}
-	switch {
-	case e.Message != nil:
-		request.Origin.Message = e.Message.ID
-		r.message(request, e.Message)
-		return
-	case e.Click != nil:
-		request.Clicked = e.Click
-		r.inTurn(string(e.Click.Action), func() { r.click(request) })
-		return
-	case e.Moved != nil:
-		b.MoveSchedules(e.Conversation, e.Moved.To)
-		r.env.Sessions.Move(b, e.Conversation, e.Moved.To)
-	case e.Deleted != nil:
-		r.env.Forget(b, e.Conversation)
 	}
-	r.commit(b)
+	if e.Message != nil {
+		origin.Message = e.Message.ID
+	}
+	return origin
 }
 
 func (r *Router) message(request commands.Request, m *chat.Message) {

@@ -2,21 +2,26 @@ package router
 
 import (
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/acpbot/acpbot/chat"
-	"github.com/acpbot/acpbot/commands"
 	"github.com/acpbot/acpbot/internal/store"
 )
-
-// partWait is how long the next part of an album or a split paste may take.
-const partWait = time.Second
 
 // Clicks have an express lane, since platforms allow only seconds to answer one. Urgent commands take it past a download.
 type laneKey struct {
 	conversation chat.Conversation
 	express      bool
+}
+
+// An arrival says whether an event has just come over the connection, or late: from a history, or from an earlier run.
+type arrival bool
+
+const live, late arrival = true, false
+
+// An entry is an event in a lane.
+type entry struct {
+	store.Incoming
+	came arrival
 }
 
 // A lane handles events in order. Its goroutine lives while there are any.
@@ -25,17 +30,18 @@ type lane struct {
 	key    laneKey
 	grown  chan struct{}
 	done   chan struct{}
-	// Router.mu guards the rest. fetching is set while the event in hand has attachments.
-	waiting  []store.Incoming
-	fetching bool
+
+	waiting []entry
+	// mixed is set if events have come during a catch-up, when the order of arrival is not that of writing.
+	mixed bool
+	// downloading is set while the event in hand has attachments.
+	downloading bool
+	hold        hold
 }
 
-func (l *lane) add(in store.Incoming, late bool) {
-	i := len(l.waiting)
-	for late && i > 0 && l.waiting[i-1].Event.At.After(in.Event.At) {
-		i--
-	}
-	l.waiting = slices.Insert(l.waiting, i, in)
+func (l *lane) add(in entry) {
+	l.waiting = append(l.waiting, in)
+	l.mixed = l.mixed || l.router.catchUps[l.key.conversation.Platform] != nil
 	select {
 	case l.grown <- struct{}{}:
 	default:
@@ -44,12 +50,7 @@ func (l *lane) add(in store.Incoming, late bool) {
 
 func (l *lane) run() {
 	defer close(l.done)
-	for {
-		l.catchUp()
-		in, ok := l.next()
-		if !ok {
-			return
-		}
+	for in, ok := l.next(); ok; in, ok = l.next() {
 		b := new(store.Batch)
 		b.Handled(in.ID)
 		if m := in.Event.Message; m != nil && m.Partial {
@@ -64,18 +65,41 @@ func (l *lane) run() {
 	}
 }
 
-// next takes the oldest event, or retires the lane.
-func (l *lane) next() (store.Incoming, bool) {
+// next waits until an event may be handled and takes it, or retires the lane.
+func (l *lane) next() (entry, bool) {
 	r := l.router
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if len(l.waiting) == 0 || r.ctx.Err() != nil {
-		delete(r.lanes, l.key)
-		return store.Incoming{}, false
+	l.downloading = false
+	for len(l.waiting) > 0 && r.ctx.Err() == nil {
+		c := r.catchUps[l.key.conversation.Platform]
+		g := c.gapBefore(l.key)
+		if g == nil {
+			return l.takeOldest(), true
+		}
+		if i := l.passing(c); i >= 0 {
+			return l.take(i), true
+		}
+		l.await(c, g)
+	}
+	delete(r.lanes, l.key)
+	return entry{}, false
+}
+
+func (l *lane) takeOldest() entry {
+	if l.mixed {
+		slices.SortStableFunc(l.waiting, func(a, b entry) int { return a.Event.At.Compare(b.Event.At) })
 	}
 	in := l.waiting[0]
-	l.waiting, l.fetching = l.waiting[1:], in.Event.Message != nil && len(in.Event.Message.Attachments) > 0
-	return in, true
+	l.waiting, l.mixed, l.hold = l.waiting[1:], false, hold{}
+	l.downloading = in.Event.Message != nil && len(in.Event.Message.Attachments) > 0
+	return in
+}
+
+func (l *lane) take(i int) entry {
+	in := l.waiting[i]
+	l.waiting = slices.Delete(l.waiting, i, i+1)
+	return in
 }
 
 // follow waits until another lane has handled all that it holds.
@@ -86,65 +110,4 @@ func (l *lane) follow(key laneKey) {
 	if other != nil && other != l {
 		<-other.done
 	}
-}
-
-// join adds to first's message the parts that follow it.
-func (l *lane) join(b *store.Batch, first chat.Event) {
-	m := first.Message
-	texts := []string{m.Text}
-	for last := first; last.Message.Partial; {
-		in, ok := l.awaitPart(last)
-		if !ok {
-			break
-		}
-		last = in.Event
-		b.Handled(in.ID)
-		if text := last.Message.Text; text != "" {
-			texts = append(texts, text)
-		}
-		for _, a := range last.Message.Attachments {
-			if !slices.Contains(m.Attachments, a) { // Each part of a reply brings the quoted file.
-				m.Attachments = append(m.Attachments, a)
-			}
-		}
-		m.Mentioned = m.Mentioned || last.Message.Mentioned
-	}
-	m.Text = strings.TrimPrefix(strings.Join(texts, "\n"), "\n")
-}
-
-// awaitPart takes the sender's next message if it continues last. Others may have spoken in between.
-func (l *lane) awaitPart(last chat.Event) (store.Incoming, bool) {
-	r := l.router
-	timeout := time.After(partWait)
-	for {
-		r.mu.Lock()
-		for i, in := range l.waiting {
-			if in.Event.From.Person != last.From.Person {
-				continue
-			}
-			ok := continues(last, in.Event)
-			if ok {
-				l.waiting = append(l.waiting[:i:i], l.waiting[i+1:]...)
-			}
-			r.mu.Unlock()
-			return in, ok
-		}
-		r.mu.Unlock()
-		select {
-		case <-l.grown:
-		case <-timeout:
-			return store.Incoming{}, false
-		case <-r.ctx.Done():
-			return store.Incoming{}, false
-		}
-	}
-}
-
-func continues(last, next chat.Event) bool {
-	// The times count too, since after an outage everything arrives at once.
-	if next.Message == nil || next.Message.ForOther || next.At.Sub(last.At) > 3*partWait {
-		return false
-	}
-	_, isCommand := commands.Recognise(next.Message)
-	return !isCommand
 }

@@ -1,6 +1,7 @@
 // Package router takes events from the platforms, and has each handled exactly once.
 //
-// Order is kept within a conversation, and conversations never wait for each other.
+// Each conversation has a lane, so order is kept within it, and none waits for another. A new connection
+// begins a catch-up, which fetches what was missed. A lane holds until its conversation's share has come.
 package router
 
 import (
@@ -20,12 +21,10 @@ type Router struct {
 	stop    context.CancelFunc
 	running sync.WaitGroup
 
+	// mu guards the maps, and what changes in their lanes and catch-ups.
 	mu       sync.Mutex
 	lanes    map[laneKey]*lane
 	catchUps map[chat.Platform]*catchUp
-
-	// arrivals is set by Start, and does not change.
-	arrivals map[chat.Platform]arrival
 }
 
 // Start returns a router that first handles what an earlier run left in the inbox.
@@ -36,13 +35,22 @@ func Start(env *commands.Env) (*Router, error) {
 	}
 	r := &Router{env: env, lanes: map[laneKey]*lane{}, catchUps: map[chat.Platform]*catchUp{}}
 	r.ctx, r.stop = context.WithCancel(context.Background())
-	r.takeUp(left)
+	// That run may have ended amid a catch-up, so that older messages are still to be fetched.
+	for _, in := range left {
+		if platform := in.Event.Conversation.Platform; r.catchUps[platform] == nil && env.Outbox.HasHistory(platform) {
+			if r.catchUps[platform], err = r.openCatchUp(platform); err != nil {
+				r.stop()
+				return nil, err
+			}
+		}
+	}
+	r.enqueue(left, late)
 	return r, nil
 }
 
 // Put implements [chat.Inbox].
 func (r *Router) Put(_ context.Context, events ...chat.Event) error {
-	return r.env.Store.Receive(events, func(fresh []store.Incoming) { r.enqueue(fresh, false) })
+	return r.receive(events, live)
 }
 
 // Stop finishes the events in hand. The others stay in the inbox for the next start.
@@ -53,28 +61,36 @@ func (r *Router) Stop() {
 	r.running.Wait()
 }
 
-// enqueue hands events to their lanes. Late ones go ahead of whatever was written after them.
-func (r *Router) enqueue(events []store.Incoming, late bool) {
+// receive stores events, and hands those that are new to their lanes.
+func (r *Router) receive(events []chat.Event, came arrival) error {
+	return r.env.Store.Receive(events, func(fresh []store.Incoming) { r.enqueue(fresh, came) })
+}
+
+func (r *Router) enqueue(events []store.Incoming, came arrival) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.ctx.Err() != nil {
 		return
 	}
 	for _, in := range events {
-		key := laneKey{in.Event.Conversation, in.Event.Click != nil}
-		if moved := in.Event.Moved; moved != nil {
-			key.conversation.Chat = moved.To // ahead of what is said under the new ID
-		}
-		if l, m := r.lanes[key], in.Event.Message; l != nil && l.fetching && m != nil && commands.Urgent(m) {
-			key.express = true
-		}
+		key := r.laneFor(in.Event)
 		l := r.lanes[key]
 		if l == nil {
 			l = &lane{router: r, key: key, grown: make(chan struct{}, 1), done: make(chan struct{})}
 			r.lanes[key] = l
 			r.running.Go(l.run)
 		}
-		// During a catch-up the connection too may bring old events, which the history then does not.
-		l.add(in, late || r.catchUps[key.conversation.Platform] != nil)
+		l.add(entry{in, came})
 	}
+}
+
+func (r *Router) laneFor(e chat.Event) laneKey {
+	key := laneKey{conversation: e.Conversation}
+	switch l := r.lanes[key]; {
+	case e.Click != nil, e.Message != nil && l != nil && l.downloading && commands.Urgent(e.Message):
+		key.express = true
+	case e.Moved != nil:
+		key.conversation.Chat = e.Moved.To // ahead of what is said under the new ID
+	}
+	return key
 }
