@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,6 +18,8 @@ const (
 	// answerWindow is how long Discord waits for the first answer to an interaction.
 	answerWindow  = 3 * time.Second
 	clickPatience = answerWindow / 2
+	// servedMemory is how many interactions are remembered, in case one is delivered again.
+	servedMemory = 256
 )
 
 type interaction struct {
@@ -70,15 +73,23 @@ func (g *gateway) onInteraction(ctx context.Context, i interaction) error {
 	if i.ID == "" || i.Token == "" || from.ID == "" {
 		return errMalformed
 	}
+	if slices.Contains(g.served, i.ID) {
+		return nil // It has had its answer, and Discord refuses a second.
+	}
 	in, err := g.source(ctx, i.Guild, i.Channel)
 	if err != nil {
 		return err
 	}
 	event := chat.Event{ID: chat.EventID(i.ID), Conversation: in.conversation(), Direct: in.isDirect(), From: from, At: time.Now()}
 	if i.Type == discordgo.InteractionMessageComponent || i.Type == discordgo.InteractionModalSubmit {
-		return g.onClick(ctx, i, event)
+		err = g.onClick(ctx, i, event)
+	} else {
+		err = g.onCommand(ctx, i, event)
 	}
-	return g.onCommand(ctx, i, event)
+	if err == nil {
+		g.served = append(g.served[max(0, len(g.served)-servedMemory):], i.ID)
+	}
+	return err
 }
 
 func (g *gateway) onClick(ctx context.Context, i interaction, event chat.Event) error {

@@ -46,6 +46,8 @@ type gateway struct {
 	inbox      chat.Inbox
 	session    session
 	registered bool
+	// served holds the IDs of the latest interactions.
+	served []string
 }
 
 func (a *adapter) Run(ctx context.Context, inbox chat.Inbox) error {
