@@ -34,6 +34,7 @@ func mishaps() []mishap {
 		{"reply lost", 4, refusing(adaptertest.LostReply, adaptertest.CallEdit)},
 		{"reply lost", 8, refusing(adaptertest.LostReply, adaptertest.CallSend)},
 		{"connection ended by the platform", 1, func(_ *faultRun, side *faultSide) { side.Sim.Disconnect() }},
+		{"history failing after a new connection", 2, (*faultRun).failHistory},
 		{"sockets dropped", 2, (*faultRun).cut},
 		{"sockets half open", 2, (*faultRun).freeze},
 		{"disk full", 1, func(r *faultRun, _ *faultSide) { r.mends = append(r.mends, r.bot.FillDisk()) }},
@@ -66,6 +67,7 @@ func (r *faultRun) placeOn(side *faultSide) *faultPlace {
 	return drawOne(r.random, slices.DeleteFunc(slices.Clone(r.places), func(p *faultPlace) bool { return p.chat.Bot != side.Bot }))
 }
 
+// redeliver repeats a message, and then whatever is the latest event, which may be a click.
 func (r *faultRun) redeliver(side *faultSide) {
 	r.say(r.placeOn(side), time.Time{})
 	side.Sim.Redeliver()
@@ -73,13 +75,37 @@ func (r *faultRun) redeliver(side *faultSide) {
 }
 
 func (r *faultRun) reorder(side *faultSide) {
-	for side.Traits().NoHistory && len(r.sides) > 1 { // Telegram's queue keeps the order.
-		side = drawOne(r.random, r.sides)
-	}
+	side = r.withHistory(side)
 	p := r.placeOn(side)
 	side.Sim.Observed().Reorder()
 	r.say(p, time.Time{}).Displaced = true
 	r.say(p, time.Time{})
+}
+
+// failHistory has a message missed, and hard to fetch when a newer one comes.
+func (r *faultRun) failHistory(side *faultSide) {
+	side = r.withHistory(side)
+	p := r.placeOn(side)
+	failure := drawOne(r.random, []adaptertest.Failure{adaptertest.RateLimit, adaptertest.ServerError, adaptertest.Outage})
+	side.Inject(adaptertest.Fault{Failure: failure, Call: adaptertest.CallHistory, Chat: p.ID.Chat, RetryAfter: time.Second, Times: 2 + r.random.IntN(3)})
+	record := side.Sim.Observed()
+	before := len(record.Traffic().Requests)
+	side.Sim.Disconnect()
+	r.say(p, time.Time{})
+	r.mends = append(r.mends, func() {
+		record.WaitTraffic(r.t, "the bot to ask for a history", func(t adaptertest.Traffic) bool {
+			return slices.ContainsFunc(t.Requests[before:], func(req adaptertest.Request) bool { return req.Call == adaptertest.CallHistory })
+		})
+		r.say(p, time.Time{})
+	})
+}
+
+// withHistory returns side, or another if that is Telegram, whose queue keeps events and their order.
+func (r *faultRun) withHistory(side *faultSide) *faultSide {
+	for side.Traits().NoHistory && len(r.sides) > 1 {
+		side = drawOne(r.random, r.sides)
+	}
+	return side
 }
 
 // jumpClock moves the platform's clock for one message. It goes back only where events wait

@@ -29,8 +29,8 @@ type faultPlace struct {
 	// The prompts and messages before these positions need no more attention.
 	firstPrompt, firstMessage int
 	owed                      []faults.Prompt
-	// clicked is when a card was last pressed.
-	clicked time.Time
+	// clicked is when a card was last pressed, and retried when a notice was.
+	clicked, retried time.Time
 }
 
 // openPlaces binds sessions to two DMs, and to groups and threads.
@@ -97,15 +97,48 @@ func (r *faultRun) tend() (owed int) {
 			recent.Seen.Messages = slices.Clone(seen.Messages[p.firstMessage:])
 			return true
 		})
+		answers := recent.Seen.Answers()
+		for _, m := range answers {
+			r.retry(p, m)
+		}
 		if p.owed = recent.Owed(); len(p.owed) == 0 {
 			p.firstPrompt, p.firstMessage = len(p.Prompts), p.firstMessage+len(recent.Seen.Messages)
 		}
-		for _, m := range recent.Seen.Answers() {
+		for _, m := range answers {
 			r.decide(p, m)
 		}
 		owed += len(p.owed)
 	}
 	return owed
+}
+
+// retry presses the button of every other prompt's notice: twice, as impatient people do, and again while nothing happens.
+// Where a notice replies to no message, nobody could say which prompt is to run again.
+func (r *faultRun) retry(p *faultPlace, notice adaptertest.Message) {
+	button, open := notice.Button("Retry")
+	if !open || p.Traits.NoQuotes {
+		return
+	}
+	recent := p.Prompts[p.firstPrompt:]
+	i := slices.IndexFunc(recent, func(prompt faults.Prompt) bool { return prompt.Message == notice.ReplyTo })
+	if i < 0 {
+		return
+	}
+	switch prompt := &recent[i]; {
+	case prompt.Retried(button.Action):
+		if time.Since(p.retried) < time.Second {
+			return
+		}
+	case prompt.Number%2 == 0 && len(prompt.Retries) < 2:
+		prompt.Retries = append(prompt.Retries, faults.Retry{Action: button.Action, At: time.Now()})
+		r.retries++
+	default:
+		return
+	}
+	for range 2 {
+		p.chat.Bot.Sim.Click(p.chat.Person, notice.Ref, button.Action)
+	}
+	p.retried = time.Now()
 }
 
 // decide presses a card's buttons. A click can be lost, so people press again while nothing happens.

@@ -39,6 +39,7 @@ type faultRun struct {
 	// verdicts holds the button that the asker presses, for each prompt that draws a card.
 	verdicts map[faults.Number]string
 	said     faults.Number
+	retries  int
 	// mends end the faults that last.
 	mends     []func()
 	counts    map[string]int
@@ -121,9 +122,9 @@ func (r *faultRun) judge(took time.Duration) {
 	for _, name := range slices.Sorted(maps.Keys(r.counts)) {
 		r.t.Logf("%7d × %s", r.counts[name], name)
 	}
-	r.t.Logf("answered %d, reported %d; actions %d, clicks %d; processes %d; repeated replies %d, overtaken %d; violations %d",
-		verdict.Answered, verdict.Reported, len(r.evidence.Acted), len(r.evidence.Clicks), len(r.processes),
-		verdict.Repeats, verdict.Overtaken, len(verdict.Violations))
+	r.t.Logf("answered %d, reported %d; retries %d; actions %d, clicks on cards %d, late clicks %d; processes %d; repeated replies %d; violations %d",
+		verdict.Answered, verdict.Reported, r.retries, len(r.evidence.Acted), len(r.evidence.Clicks), verdict.LateClicks, len(r.processes),
+		verdict.Repeats, len(verdict.Violations))
 	found := map[faults.Fault]int{}
 	for _, v := range verdict.Violations {
 		if found[v.Fault]++; found[v.Fault] <= 5 {
@@ -134,7 +135,7 @@ func (r *faultRun) judge(took time.Duration) {
 		r.t.Errorf("violations: %v", found)
 	}
 	// A bot that only ever apologised would keep every promise.
-	if verdict.Answered < int(r.said)/4 || len(r.evidence.Acted) == 0 {
+	if verdict.Answered < int(r.said)/4 || len(r.evidence.Acted) == 0 || r.retries == 0 {
 		r.t.Error("too little ran for the run to show anything")
 	}
 }
@@ -196,22 +197,12 @@ func (r *faultRun) gather() {
 func (r *faultRun) gatherTraffic(side *faultSide) {
 	record := side.Sim.Observed()
 	for _, request := range record.Traffic().Requests {
-		switch {
-		case request.Refusal == string(adaptertest.LostReply) && (request.Call == adaptertest.CallSend || request.Call == adaptertest.CallStream):
+		if request.Refusal == string(adaptertest.LostReply) && (request.Call == adaptertest.CallSend || request.Call == adaptertest.CallStream) {
 			r.noteBreak(side, request.At, faults.SendUnconfirmed)
-		case request.Refusal != "" && (request.Call == adaptertest.CallHistory || request.Call == adaptertest.CallOther):
-			r.noteBreak(side, request.At, faults.FetchFailed)
 		}
 	}
 	for _, violation := range record.TakeViolations() {
-		switch {
-		case strings.HasPrefix(violation, "a click was"), strings.HasPrefix(violation, "an interaction was answered after"):
-			r.counts["click answered late"]++ // No bot is in time without a disk or a network.
-		case strings.Contains(violation, "already been acknowledged"):
-			r.counts["click answered again"]++ // One that is delivered again may not have had its answer.
-		default:
-			r.t.Errorf("the bot broke a rule of %s: %s", side.Sim.Platform(), violation)
-		}
+		r.evidence.Breaches = append(r.evidence.Breaches, faults.Text{Source: string(side.Sim.Platform()), Content: violation})
 	}
 }
 

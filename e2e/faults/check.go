@@ -2,6 +2,8 @@ package faults
 
 import (
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -23,10 +25,10 @@ const (
 	Unpermitted Fault = "acted without permission"
 	Orphan      Fault = "outlived the bot"
 	Leak        Fault = "secret shown"
+	Breach      Fault = "broke a platform's rule"
 )
 
-// fetchLimit is how long new messages are documented to wait for those that were missed.
-const fetchLimit = 3 * time.Second
+var lateClick = regexp.MustCompile(`^(a click|an interaction) was (answered|acknowledged) after `)
 
 // A Violation is one broken promise.
 type Violation struct {
@@ -46,9 +48,9 @@ type Verdict struct {
 	Violations []Violation
 	// Answered counts the prompts whose whole answer shows, and Reported those with a notice instead.
 	Answered, Reported int
-	// Repeats counts the messages that show twice, and Overtaken the prompts that ran after
-	// a newer one, each within its documented limit.
-	Repeats, Overtaken int
+	// Repeats counts the messages that show twice within the documented window, and
+	// LateClicks the clicks that were answered after the platform's deadline.
+	Repeats, LateClicks int
 }
 
 type checker struct {
@@ -73,6 +75,7 @@ func Check(e Evidence) Verdict {
 		k.checkChatForSecrets(c)
 	}
 	k.checkConsent()
+	k.checkRules()
 	for _, process := range e.Survivors {
 		k.fail(Orphan, chat.Conversation{}, 0, "%s", process)
 	}
@@ -86,68 +89,79 @@ func (k *checker) fail(f Fault, in chat.Conversation, n Number, format string, a
 	k.Violations = append(k.Violations, Violation{f, in, n, fmt.Sprintf(format, args...)})
 }
 
+// runsOf returns the positions in Runs of each of a prompt's attempts.
+func (k *checker) runsOf(p Prompt) [][]int {
+	runs := make([][]int, 1+len(p.Retries))
+	for _, i := range k.runs[p.Number] {
+		n := p.attemptAt(k.Runs[i].At).retries
+		runs[n] = append(runs[n], i)
+	}
+	return runs
+}
+
 func (k *checker) checkOutcomes(c Conversation, r *reading) {
 	for _, p := range c.Prompts {
-		runs := len(k.runs[p.Number])
-		if runs > 1 {
-			k.fail(RanTwice, c.ID, p.Number, "%d runs", runs)
+		for retries, runs := range k.runsOf(p) {
+			switch a := r.answers[attempt{p.Number, retries}]; {
+			case len(runs) > 1:
+				k.fail(RanTwice, c.ID, p.Number, "%d runs after %d presses of Retry", len(runs), retries)
+			case a != nil && len(runs) == 0:
+				k.fail(Lost, c.ID, p.Number, "an answer shows, but no agent ran it")
+			case a != nil && a.garbled:
+				k.fail(NotWhole, c.ID, p.Number, "words are skipped or out of place")
+			}
 		}
-		switch a := r.answers[p.Number]; {
-		case a != nil && a.garbled:
-			k.fail(NotWhole, c.ID, p.Number, "words are skipped or out of place")
-		case a != nil && runs == 0:
-			k.fail(Lost, c.ID, p.Number, "an answer shows, but no agent ran it")
+		switch a := r.answers[p.lastAttempt()]; {
 		case r.whole(p):
 			k.Answered++
 		case r.reported[p.Number]:
 			k.Reported++
-		case a != nil:
+		case a == nil:
+			k.fail(Lost, c.ID, p.Number, "%d runs and %d presses of Retry, and neither answer nor notice", len(k.runs[p.Number]), len(p.Retries))
+		case !a.garbled:
 			k.fail(NotWhole, c.ID, p.Number, "%d words of %d, and no notice", len(a.shown), p.Words)
-		default:
-			k.fail(Lost, c.ID, p.Number, "%d runs, and neither answer nor notice", runs)
 		}
 	}
 }
 
 func (k *checker) checkPlaces(c Conversation, r *reading) {
-	for n := range r.answers {
-		if !slices.ContainsFunc(c.Prompts, func(p Prompt) bool { return p.Number == n }) {
-			k.fail(Misplaced, c.ID, n, "it was asked elsewhere")
+	for a := range r.answers {
+		if _, asked := r.prompts[a.prompt]; !asked {
+			k.fail(Misplaced, c.ID, a.prompt, "it was asked elsewhere")
 		}
 	}
 }
 
 // checkOrder holds that prompts ran in the order in which they were written, and are answered in that in which they ran.
+// A retry joins the end of the queue, so only its answer has a place to keep.
 func (k *checker) checkOrder(c Conversation, r *reading) {
-	ran := slices.DeleteFunc(slices.Clone(c.Prompts), func(p Prompt) bool { return k.runs[p.Number] == nil })
-	slices.SortFunc(ran, func(p, q Prompt) int { return k.runs[p.Number][0] - k.runs[q.Number][0] })
-	var newest Prompt
-	position := 0
-	for i, p := range ran {
-		if r.whole(p) {
-			if r.answers[p.Number].position < position {
-				k.fail(OutOfOrder, c.ID, p.Number, "its answer is above that of an earlier turn")
+	turns := map[int]attempt{}
+	for _, p := range c.Prompts {
+		for retries, runs := range k.runsOf(p) {
+			if runs != nil {
+				turns[runs[0]] = attempt{p.Number, retries}
 			}
-			position = r.answers[p.Number].position
-		}
-		switch {
-		case p.Displaced:
-		case !p.At.Before(newest.At):
-			newest = p
-		case slices.ContainsFunc(ran[:i], func(q Prompt) bool { return k.mayOvertake(c, q, p) }):
-			k.Overtaken++
-		default:
-			k.fail(OutOfOrder, c.ID, p.Number, "it ran after prompt %d", newest.Number)
 		}
 	}
-}
-
-// mayOvertake reports whether the history, from which older may have had to come, was slow or failed.
-// Once one message has given up waiting for it, those that follow do not wait.
-func (k *checker) mayOvertake(c Conversation, newer, older Prompt) bool {
-	ran := k.Runs[k.runs[newer.Number][0]].At
-	return !c.Traits.NoHistory && newer.At.After(older.At) &&
-		(ran.Sub(newer.At) >= fetchLimit || k.broke(c, older.At, ran, Cut, FetchFailed))
+	var newest Prompt
+	position := 0
+	for _, run := range slices.Sorted(maps.Keys(turns)) {
+		turn := turns[run]
+		p := r.prompts[turn.prompt]
+		if turn == p.lastAttempt() && r.whole(p) {
+			if r.answers[turn].position < position {
+				k.fail(OutOfOrder, c.ID, p.Number, "its answer is above that of an earlier turn")
+			}
+			position = r.answers[turn].position
+		}
+		switch {
+		case p.Displaced, turn.retries > 0:
+		case p.At.Before(newest.At):
+			k.fail(OutOfOrder, c.ID, p.Number, "it ran after prompt %d", newest.Number)
+		default:
+			newest = p
+		}
+	}
 }
 
 func (k *checker) checkRepeats(c Conversation, r *reading) {
@@ -167,6 +181,17 @@ func (k *checker) broke(c Conversation, from, to time.Time, kinds ...BreakKind) 
 	return slices.ContainsFunc(k.Breaks, func(b Break) bool {
 		return b.Platform == c.ID.Platform && slices.Contains(kinds, b.Kind) && !b.At.Before(from) && !b.At.After(to)
 	})
+}
+
+// checkRules allows only lateness: no bot is in time while its disk, its network or its processor is taken away.
+func (k *checker) checkRules() {
+	for _, breach := range k.Breaches {
+		if lateClick.MatchString(breach.Content) {
+			k.LateClicks++
+		} else {
+			k.fail(Breach, chat.Conversation{}, 0, "%s: %s", breach.Source, breach.Content)
+		}
+	}
 }
 
 func (k *checker) checkConsent() {

@@ -1,6 +1,7 @@
 package faults_test
 
 import (
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -59,21 +60,55 @@ func (s *story) overtake() { s.Prompts[1].At = at(0) }
 
 func (s *story) repeat() { s.Traits.RepeatsSends = true; s.show(message(1000, "m2w1")) }
 
+// press has Retry pressed on prompt 3's notice.
+func (s *story) press() { s.Prompts[2].Retries = []faults.Retry{{Action: "retry 3", At: at(1000)}} }
+
+func (s *story) run(n faults.Number, millis int64) {
+	s.Runs = append(s.Runs, faults.Run{Prompt: n, At: at(millis)})
+}
+
+// retry has prompt 3 retried, and answered.
+func (s *story) retry() { s.press(); s.run(3, 1100); s.show(message(1200, "m3w1 m3w2")) }
+
+// interrupt cuts off prompt 3's retry too.
+func (s *story) interrupt(button chat.Action) {
+	s.press()
+	s.run(3, 1100)
+	notice := message(1200, "This turn was interrupted.", chat.Button{Label: "Retry", Action: button})
+	notice.ReplyTo = "c"
+	s.show(notice)
+}
+
+func (s *story) breach(what string) { s.Breaches = []faults.Text{{Source: "p", Content: what}} }
+
 func TestCheckFindsEachBrokenPromise(t *testing.T) {
 	for name, test := range map[string]struct {
 		want  faults.Fault
 		spoil func(*story)
 	}{
-		"never ran":              {faults.Lost, func(s *story) { s.remove(2); s.Runs = slices.Delete(s.Runs, 1, 2) }},
-		"ran without an answer":  {faults.Lost, func(s *story) { s.remove(2) }},
-		"answered without a run": {faults.Lost, func(s *story) { s.Runs = s.Runs[1:] }},
-		"ran twice":              {faults.RanTwice, func(s *story) { s.Runs = append(s.Runs, s.Runs[2]) }},
-		"overtaken":              {faults.OutOfOrder, (*story).overtake},
-		"overtaken at a kill":    {faults.OutOfOrder, func(s *story) { s.overtake(); s.note(faults.Killed, 50) }},
-		"overtaken in a queue":   {faults.OutOfOrder, func(s *story) { s.overtake(); s.note(faults.Cut, 50); s.Traits.NoHistory = true }},
-		"answers swapped":        {faults.OutOfOrder, func(s *story) { s.remove(0); s.remove(1); s.show(message(1000, "m1w1 m1w2 m1w3")) }},
-		"end missing":            {faults.NotWhole, func(s *story) { s.remove(1) }},
-		"beginning missing":      {faults.NotWhole, func(s *story) { s.remove(0) }},
+		"never ran":                      {faults.Lost, func(s *story) { s.remove(2); s.Runs = slices.Delete(s.Runs, 1, 2) }},
+		"ran without an answer":          {faults.Lost, func(s *story) { s.remove(2) }},
+		"answered without a run":         {faults.Lost, func(s *story) { s.Runs = s.Runs[1:] }},
+		"ran twice":                      {faults.RanTwice, func(s *story) { s.Runs = append(s.Runs, s.Runs[2]) }},
+		"overtaken":                      {faults.OutOfOrder, (*story).overtake},
+		"overtaken at a kill":            {faults.OutOfOrder, func(s *story) { s.overtake(); s.note(faults.Killed, 50) }},
+		"overtaken at a cut":             {faults.OutOfOrder, func(s *story) { s.overtake(); s.note(faults.Cut, 50) }},
+		"overtaken after a long wait":    {faults.OutOfOrder, func(s *story) { s.overtake(); s.Runs[0].At = at(60_000) }},
+		"overtaken, and then retried":    {faults.OutOfOrder, func(s *story) { s.Prompts[2].At = at(0); s.retry() }},
+		"rerun unasked":                  {faults.RanTwice, func(s *story) { s.run(3, 1100) }},
+		"rerun before the press":         {faults.RanTwice, func(s *story) { s.run(3, 950); s.retry() }},
+		"rerun twice for one button":     {faults.RanTwice, func(s *story) { s.retry(); s.run(3, 1300) }},
+		"another prompt rerun":           {faults.RanTwice, func(s *story) { s.retry(); s.run(1, 1300) }},
+		"retry never ran":                {faults.Lost, (*story).press},
+		"retry answered without a run":   {faults.Lost, func(s *story) { s.retry(); s.Runs = s.Runs[:3] }},
+		"retry with only the old notice": {faults.Lost, func(s *story) { s.interrupt("retry 3"); s.remove(4) }},
+		"retry cut off":                  {faults.NotWhole, func(s *story) { s.retry(); s.Seen.Messages[5].Text = "m3w1" }},
+		"retry goes on from the middle":  {faults.NotWhole, func(s *story) { s.retry(); s.Seen.Messages[5].Text = "m3w2" }},
+		"retry's answer repeated":        {faults.Repeated, func(s *story) { s.retry(); s.show(message(1300, "m3w1 m3w2")) }},
+		"click answered twice":           {faults.Breach, func(s *story) { s.breach("Interaction has already been acknowledged. (40060)") }},
+		"answers swapped":                {faults.OutOfOrder, func(s *story) { s.remove(0); s.remove(1); s.show(message(1000, "m1w1 m1w2 m1w3")) }},
+		"end missing":                    {faults.NotWhole, func(s *story) { s.remove(1) }},
+		"beginning missing":              {faults.NotWhole, func(s *story) { s.remove(0) }},
 		"word doubled": {faults.NotWhole, func(s *story) {
 			s.Seen.Messages[2].Text = "m2w1 m2w1"
 			s.Traits.RepeatsSends = true
@@ -111,25 +146,26 @@ func TestCheckFindsEachBrokenPromise(t *testing.T) {
 }
 
 func TestCheckCountsWhatIsDocumented(t *testing.T) {
+	usual, repeated := faults.Verdict{Answered: 2, Reported: 1}, faults.Verdict{Answered: 2, Reported: 1, Repeats: 1}
 	for name, test := range map[string]struct {
-		repeats, overtaken int
-		change             func(*story)
+		want   faults.Verdict
+		change func(*story)
 	}{
-		"nothing":                    {0, 0, func(*story) {}},
-		"no replies":                 {0, 0, func(s *story) { s.Traits.NoQuotes, s.Seen.Messages[4].ReplyTo = true, "" }},
-		"reordered by the platform":  {0, 0, func(s *story) { s.overtake(); s.Prompts[1].Displaced = true }},
-		"repeat after a kill":        {1, 0, func(s *story) { s.repeat(); s.note(faults.Killed, 500) }},
-		"repeat after a lost reply":  {1, 0, func(s *story) { s.repeat(); s.note(faults.SendUnconfirmed, 209) }},
-		"overtaken as history fails": {0, 1, func(s *story) { s.overtake(); s.note(faults.FetchFailed, 50) }},
-		"overtaken twice as it lags": {0, 1, func(s *story) { s.Prompts[2].At, s.Runs[0].At = at(0), at(3010) }},
-		"overtaken as history lags":  {0, 1, func(s *story) { s.overtake(); s.Runs[0].At = at(3010) }},
+		"nothing":                     {usual, func(*story) {}},
+		"no replies":                  {usual, func(s *story) { s.Traits.NoQuotes, s.Seen.Messages[4].ReplyTo = true, "" }},
+		"reordered by the platform":   {usual, func(s *story) { s.overtake(); s.Prompts[1].Displaced = true }},
+		"repeat after a kill":         {repeated, func(s *story) { s.repeat(); s.note(faults.Killed, 500) }},
+		"repeat after a lost reply":   {repeated, func(s *story) { s.repeat(); s.note(faults.SendUnconfirmed, 209) }},
+		"retried":                     {faults.Verdict{Answered: 3}, (*story).retry},
+		"retried after newer prompts": {faults.Verdict{Answered: 3}, func(s *story) { s.Prompts[2].At = at(0); s.Runs = s.Runs[:2]; s.remove(3); s.retry() }},
+		"retried and cut off again":   {usual, func(s *story) { s.interrupt("retry again") }},
+		"click answered late":         {faults.Verdict{Answered: 2, Reported: 1, LateClicks: 1}, func(s *story) { s.breach("a click was answered after 4s") }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := kept()
 			test.change(s)
-			got := faults.Check(s.Evidence)
-			if got.Violations != nil || got.Answered != 2 || got.Reported != 1 || got.Repeats != test.repeats || got.Overtaken != test.overtaken {
-				t.Errorf("got %+v", got)
+			if got := faults.Check(s.Evidence); !reflect.DeepEqual(got, test.want) {
+				t.Errorf("got %+v, want %+v", got, test.want)
 			}
 		})
 	}

@@ -4,6 +4,7 @@ package faults
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/acpbot/acpbot/adapters/adaptertest"
@@ -26,6 +27,8 @@ type Evidence struct {
 	Acted  []Number
 	Clicks []Click
 	Breaks []Break
+	// Breaches holds each request that a simulator says no correct client makes, such as a second answer to a click.
+	Breaches []Text
 	// Survivors describes the processes that outlived the bot.
 	Survivors []string
 	// Secrets must show in no chat, and in none of Texts.
@@ -50,7 +53,39 @@ type Prompt struct {
 	Words int
 	// Displaced is set if the platform delivered it late, or under a wrong time.
 	Displaced bool
+	// Retries has an entry for each Retry button that was pressed for it, however often, oldest first.
+	Retries []Retry
 }
+
+// A Retry is the first press of a notice's button.
+type Retry struct {
+	Action chat.Action
+	At     time.Time
+}
+
+// An attempt is a prompt's first turn, or one that a press of Retry has asked for.
+type attempt struct {
+	prompt  Number
+	retries int
+}
+
+// attemptAt returns the attempt that anything at a moment belongs to.
+func (p Prompt) attemptAt(t time.Time) attempt {
+	a := attempt{prompt: p.Number}
+	for _, retry := range p.Retries {
+		if retry.At.Before(t) {
+			a.retries++
+		}
+	}
+	return a
+}
+
+// Retried reports whether a button has been pressed for the prompt.
+func (p Prompt) Retried(button chat.Action) bool {
+	return slices.ContainsFunc(p.Retries, func(r Retry) bool { return r.Action == button })
+}
+
+func (p Prompt) lastAttempt() attempt { return attempt{p.Number, len(p.Retries)} }
 
 // A Run is an agent's note that it began on a prompt.
 type Run struct {
@@ -82,9 +117,7 @@ const (
 	Cut
 	// SendUnconfirmed is a send that the platform carried out without replying.
 	SendUnconfirmed
-	// FetchFailed is a refusal to give the history.
-	FetchFailed
 )
 
-// A Text is something besides a chat that must hold no secret.
+// A Text is something that was written outside a chat.
 type Text struct{ Source, Content string }

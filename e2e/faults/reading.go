@@ -16,14 +16,15 @@ var wordPattern = regexp.MustCompile(`m(\d+)w(\d+)`)
 
 // A reading is what a person makes of the bot's messages in a conversation.
 type reading struct {
-	answers map[Number]*answer
+	prompts map[Number]Prompt
+	answers map[attempt]*answer
 	notices []notice
 	repeats []repeat
-	// reported holds the prompts that a notice accounts for.
+	// reported holds the prompts whose last attempt a notice accounts for.
 	reported map[Number]bool
 }
 
-// An answer is the words that show for one prompt.
+// An answer is the words that show for one attempt.
 type answer struct {
 	// position is that of its first message.
 	position int
@@ -37,6 +38,8 @@ type answer struct {
 type notice struct {
 	at      time.Time
 	replyTo chat.MessageID
+	// action is that of its Retry or Run button, if it has one.
+	action chat.Action
 }
 
 // A repeat is a message that shows again what an earlier one does.
@@ -46,7 +49,10 @@ type repeat struct {
 }
 
 func read(c Conversation) *reading {
-	r := &reading{answers: map[Number]*answer{}, reported: map[Number]bool{}}
+	r := &reading{prompts: map[Number]Prompt{}, answers: map[attempt]*answer{}, reported: map[Number]bool{}}
+	for _, p := range c.Prompts {
+		r.prompts[p.Number] = p
+	}
 	offered := map[chat.Action]time.Time{}
 	for i, m := range c.Seen.Messages {
 		if !m.IsAnswer() {
@@ -59,9 +65,9 @@ func read(c Conversation) *reading {
 			r.repeats = append(r.repeats, repeat{m.Ref.ID, offered[action], sent(m)})
 		} else if failed || stale {
 			offered[action] = sent(m)
-			r.notices = append(r.notices, notice{sent(m), m.ReplyTo})
+			r.notices = append(r.notices, notice{sent(m), m.ReplyTo, action})
 		} else if strings.Contains(m.Text, "will not run") {
-			r.notices = append(r.notices, notice{sent(m), m.ReplyTo})
+			r.notices = append(r.notices, notice{at: sent(m), replyTo: m.ReplyTo})
 		}
 	}
 	r.assignNotices(c)
@@ -76,10 +82,13 @@ func (r *reading) readWords(position int, m adaptertest.Message) {
 	for _, match := range wordPattern.FindAllStringSubmatch(m.Text, -1) {
 		number, _ := strconv.Atoi(match[1]) // The pattern allows only digits.
 		word, _ := strconv.Atoi(match[2])
-		a := r.answers[Number(number)]
+		p := r.prompts[Number(number)]
+		p.Number = Number(number) // It may have been asked elsewhere.
+		key := p.attemptAt(sent(m))
+		a := r.answers[key]
 		if a == nil {
 			a = &answer{position: position}
-			r.answers[Number(number)] = a
+			r.answers[key] = a
 		}
 		switch {
 		case word < 1, word > len(a.shown)+1, previous > 0 && word != previous+1:
@@ -96,13 +105,15 @@ func (r *reading) readWords(position int, m adaptertest.Message) {
 	}
 }
 
+// whole reports whether a prompt's last attempt has its whole answer.
 func (r *reading) whole(p Prompt) bool {
-	a := r.answers[p.Number]
+	a := r.answers[p.lastAttempt()]
 	return a != nil && !a.garbled && len(a.shown) == p.Words
 }
 
 // assignNotices gives each prompt that lacks its answer a notice of its own: one that replies to it, or
-// where a platform has no replies, the first that is left of those that came after it.
+// where a platform has no replies, the first that is left of those that came after it. A notice whose Retry
+// was pressed is used up.
 func (r *reading) assignNotices(c Conversation) {
 	left := slices.Clone(r.notices)
 	for _, p := range c.Prompts {
@@ -113,7 +124,7 @@ func (r *reading) assignNotices(c Conversation) {
 			if c.Traits.NoQuotes {
 				return !n.at.Before(p.At)
 			}
-			return n.replyTo == p.Message
+			return n.replyTo == p.Message && !p.Retried(n.action)
 		})
 		if i >= 0 {
 			r.reported[p.Number], left = true, slices.Delete(left, i, i+1)
