@@ -40,7 +40,6 @@ func (c *call) close() error {
 	if err != nil {
 		return err
 	}
-	c.Sessions.AwaitReview(c.ctx, s.ID) // closing would drop the last turn's Diff and Undo
 	c.say(locale.DidClose.With(nameOf(s)))
 	if err := c.Sessions.Close(c.Batch, s.ID, c.caller.User); err != nil {
 		return err

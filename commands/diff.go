@@ -52,7 +52,7 @@ func (c *call) workedOn(word string) (store.Session, error) {
 		err = c.Hosts.Admit(s.Host, c.caller.Person)
 	}
 	if c.reply.Lasting = err == nil; err == nil {
-		c.Sessions.AwaitRest(c.ctx, s.ID)
+		c.Sessions.AwaitReview(c.ctx, s.ID)
 	}
 	return s, err
 }

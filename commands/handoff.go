@@ -28,7 +28,7 @@ func (c *call) handoff() error {
 	case !agent.Installed:
 		return notInstalled(c.hostOf(s), agent)
 	default:
-		c.Sessions.AwaitRest(c.ctx, s.ID)
+		c.Sessions.AwaitReview(c.ctx, s.ID)
 		briefing, whole, err := c.briefing(s)
 		if err != nil {
 			return err

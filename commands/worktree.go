@@ -48,6 +48,7 @@ func (c *call) tidy(s store.Session, dropIgnored bool) (removed bool) {
 	if s.Tree == nil {
 		return false
 	}
+	c.Sessions.AwaitReview(c.ctx, s.ID) // its last turn's snapshot may still need the files
 	switch cleared, err := c.hostOf(s).ClearWorktree(c.ctx, s.Agent, *s.Tree, dropIgnored); {
 	case err != nil:
 		c.say(locale.WorktreeStays.With(s.Tree.Path, locale.Of(err)))
@@ -60,6 +61,9 @@ func (c *call) tidy(s store.Session, dropIgnored bool) (removed bool) {
 		c.picker([]store.Invocation{on(s, locale.ButtonKeep.Plain(lang), "keep"), on(s, locale.ButtonDelete.Plain(lang), "clear")})
 	default:
 		c.say(locale.WorktreeCleared.With(s.Tree.Branch))
+		if cleared.Saved != "" {
+			c.say(locale.WorktreeCommitsSaved.With("git log --glob=" + cleared.Saved))
+		}
 		return true
 	}
 	return false

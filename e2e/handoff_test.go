@@ -7,6 +7,13 @@ import (
 	"github.com/acpbot/acpbot/e2e/rig"
 )
 
+// waitIdle waits for the end of the turn in the session bound here, which may show after its last words.
+func waitIdle(t *testing.T, c rig.Chat) {
+	t.Helper()
+	key := boundKey(c)
+	rig.Eventually(t, "the turn to end", func() bool { return sessionLabelled(t, c.Bot, key).State == "idle" })
+}
+
 func TestHandoffGivesTheTranscriptOnce(t *testing.T) {
 	t.Parallel()
 	for name, meanwhile := range map[string]func(*rig.Bot){"at once": func(*rig.Bot) {}, "after a kill": func(bot *rig.Bot) { bot.Kill(); bot.Start() }} {
@@ -17,6 +24,7 @@ func TestHandoffGivesTheTranscriptOnce(t *testing.T) {
 			dm := bot.DM(rig.Admin).Spawn("other", "--cwd", bot.Path("app"))
 			dm.Say("/acp set-mode auto").Want("auto")
 			dm.Say(sayVerdict).Want("verdict")
+			waitIdle(t, dm)
 			dm.Say("/acp handoff scripted").Want("scripted goes on")
 			meanwhile(bot)
 			dm.Say("go on").Want("echo:", "take over", "verdict", "go on")
@@ -36,6 +44,7 @@ func TestHandoffLeavesOutWhatWasForgotten(t *testing.T) {
 	dm.Say("bygone").Want("echo: bygone")
 	dm.Say("/acp new")
 	dm.Say("recent").Want("echo: recent")
+	waitIdle(t, dm)
 	said := dm.Say("/acp handoff other")
 	dm.Say("go on").Want("take over", "recent")
 	said.WantNo("bygone")

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"sync"
@@ -16,6 +17,8 @@ import (
 type checkouts struct {
 	mu     sync.Mutex
 	bySite map[site]*occupancy
+	// concluding has a channel for each session whose turn has ended, which is closed once its changes are stored.
+	concluding map[event.SessionID]chan struct{}
 }
 
 // A site names a checkout among those of all hosts.
@@ -30,8 +33,9 @@ type occupancy struct {
 	left time.Time
 }
 
-// enter adds a review whose first snapshot began at some moment.
-func (c *checkouts) enter(r *review, began time.Time) {
+// enter adds a review whose first snapshot began at some moment, and reports whether it shares its checkout.
+// disturbed is the review that had it to itself until now, if any did.
+func (c *checkouts) enter(r *review, began time.Time) (shared bool, disturbed *review) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	o := c.bySite[r.site]
@@ -39,11 +43,13 @@ func (c *checkouts) enter(r *review, began time.Time) {
 		o = &occupancy{}
 		c.bySite[r.site] = o
 	}
-	r.shared = len(o.reviews) > 0 || o.left.After(began)
-	for _, other := range o.reviews {
-		other.shared = true
+	r.shared = r.shared || len(o.reviews) > 0 || o.left.After(began)
+	if len(o.reviews) == 1 && !o.reviews[0].shared {
+		disturbed = o.reviews[0]
+		disturbed.shared = true
 	}
 	o.reviews = append(o.reviews, r)
+	return r.shared, disturbed
 }
 
 func (c *checkouts) leave(r *review) (shared bool) {
@@ -52,6 +58,37 @@ func (c *checkouts) leave(r *review) (shared bool) {
 	o := c.bySite[r.site]
 	o.reviews, o.left = slices.DeleteFunc(o.reviews, func(other *review) bool { return other == r }), time.Now()
 	return r.shared
+}
+
+// conclude makes [Manager.AwaitReview] wait for a session until stored is called.
+func (c *checkouts) conclude(id event.SessionID) (stored func()) {
+	over := make(chan struct{})
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.concluding[id] = over
+	return func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		delete(c.concluding, id)
+		close(over)
+	}
+}
+
+// AwaitReview waits until the changes of a turn that has ended are stored, since people see its answer before that.
+// It does not wait for a turn that is running.
+func (m *Manager) AwaitReview(ctx context.Context, id event.SessionID) {
+	m.checkouts.mu.Lock()
+	over := m.checkouts.concluding[id]
+	m.checkouts.mu.Unlock()
+	if over == nil {
+		return
+	}
+	select {
+	case <-over:
+	case <-ctx.Done():
+	case <-m.ctx.Done():
+	case <-time.After(reviewPatience): // a commit that fails tells nobody
+	}
 }
 
 // Busy reports whether a turn is running in a checkout.

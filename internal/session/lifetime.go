@@ -171,7 +171,6 @@ func (m *Manager) Close(b *store.Batch, id event.SessionID, by chat.User) error 
 
 func (a *actor) close(by chat.User) {
 	a.row.Closed, a.held = true, false
-	a.dropReview()
 	if a.turn != nil {
 		a.endTurn(event.TurnEnded{Stop: event.StopCancelled, By: by})
 	}

@@ -89,7 +89,7 @@ func NewManager(cfg config.Current, db *store.Store, hosts host.Hosts, watch Wat
 		places:    map[event.SessionID][]chat.Conversation{},
 		Journal:   Journal{counts: map[string]int{}},
 		feed:      feed{followers: map[event.SessionID][]*follower{}},
-		checkouts: checkouts{bySite: map[site]*occupancy{}},
+		checkouts: checkouts{bySite: map[site]*occupancy{}, concluding: map[event.SessionID]chan struct{}{}},
 		requests:  map[event.RequestID]event.SessionID{},
 	}
 	m.ctx, m.stop = context.WithCancel(context.Background())

@@ -7,6 +7,7 @@ import (
 
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/event"
+	"github.com/acpbot/acpbot/internal/locale"
 )
 
 // Recover reports the turns that the last run left unfinished, and goes on with the queues.
@@ -22,7 +23,7 @@ func (m *Manager) Recover() error {
 	unfinished, err := m.store.UnfinishedSessions()
 	for _, id := range unfinished {
 		// Loading a session recovers it. One that cannot be loaded must not keep the others down.
-		if err := m.do(nil, id, func(*actor) error { return nil }); err != nil {
+		if err := m.do(nil, id, func(*actor) error { return nil }); err != nil && !errors.Is(err, locale.SessionClosed) {
 			m.log.Error("a session was not recovered", "session", id.Short(), "error", err)
 		}
 	}
@@ -59,7 +60,7 @@ func (a *actor) recover() error {
 	for _, r := range records {
 		switch e := r.Event.(type) {
 		case event.TurnStarted:
-			a.turn, a.audience = &turn{id: r.Seq, prompt: e.Prompt, over: make(chan struct{})}, e.Prompt.Origin
+			a.turn, a.audience = &turn{id: r.Seq, prompt: e.Prompt}, e.Prompt.Origin
 		case event.TurnEnded:
 			if a.turn = nil; a.review != nil {
 				a.review.last = e.Retry == ""

@@ -19,21 +19,21 @@ const (
 	maxUncovered     = 10
 )
 
-// A review finds out what a turn did to its checkout. It lasts from the prompt until a moment after the turn.
+// A review finds out what a turn did to its checkout. It lasts from the prompt until a moment after the turn,
+// even if the session closes meanwhile.
 type review struct {
-	turn   event.Seq
-	origin event.Origin
-	site   site
-	dir    string
-	before checkout.Snapshot
+	session event.SessionID
+	turn    event.Seq
+	origin  event.Origin
+	site    site
+	dir     string
+	before  checkout.Snapshot
 	// named holds the paths in the turn's tool calls, from the snapshot's root.
 	named map[string]bool
 	// last is set if the turn has ended in a way that closes a oneshot session.
 	last bool
-	// shared is guarded by the [checkouts].
+	// shared is set if another session's turn has overlapped it. The [checkouts] guard it.
 	shared bool
-	// over is closed once its outcome is stored.
-	over chan struct{}
 }
 
 // snapped reports whether the turn's snapshot is settled, and else has it taken.
@@ -67,14 +67,40 @@ func (a *actor) beginReview(before checkout.Snapshot, began time.Time, err error
 		a.emit(event.Snapped{Failure: failure})
 	case err == nil && !before.IsZero():
 		a.review = a.newReview(before)
-		a.checkouts.enter(a.review, began)
 		a.emit(event.Snapped{Before: before})
+		if shared, disturbed := a.checkouts.enter(a.review, began); shared {
+			a.overlapped(a.review)
+			a.tellOfOverlap(disturbed)
+		}
 	}
 	a.unsnapped = failure
 }
 
+// overlapped stores that a review shares its checkout, which a crash must not make it forget.
+func (a *actor) overlapped(r *review) {
+	if a.review == r {
+		a.row.Overlapped, a.changed, a.urgent = r.turn, true, true
+	}
+}
+
+// tellOfOverlap holds the prompt back until another session's review, if there is one, has stored the overlap.
+func (a *actor) tellOfOverlap(other *review) {
+	if other == nil {
+		return
+	}
+	t := a.turn
+	t.snapshot = underWay
+	go func() {
+		_ = a.do(nil, other.session, func(b *actor) error { b.overlapped(other); return nil }) // it may have closed meanwhile
+		a.post(func() { t.snapshot = settled })
+	}()
+}
+
 func (a *actor) newReview(before checkout.Snapshot) *review {
-	return &review{turn: a.turn.id, origin: a.turn.prompt.Origin, site: site{a.row.Host, before.Top}, dir: a.row.Dir, before: before, named: map[string]bool{}, over: make(chan struct{})}
+	return &review{
+		session: a.id, turn: a.turn.id, origin: a.turn.prompt.Origin, site: site{a.row.Host, before.Top}, dir: a.row.Dir,
+		before: before, named: map[string]bool{}, shared: a.row.Overlapped == a.turn.id,
+	}
 }
 
 func (a *actor) whyNoSnapshot(err error) string {
@@ -104,7 +130,7 @@ func (r *review) note(paths []string) {
 
 // finishReview compares the checkout with what it was, in the background. After a shutdown the next run does that.
 func (a *actor) finishReview() {
-	r := a.review
+	r, stored := a.review, a.checkouts.conclude(a.id)
 	go func() {
 		ctx, cancel := context.WithTimeout(a.ctx, reviewPatience)
 		defer cancel()
@@ -113,9 +139,8 @@ func (a *actor) finishReview() {
 			return
 		}
 		a.post(func() {
-			if a.review == r {
-				a.reviewed(span, difference, err)
-			}
+			a.reviewed(span, difference, err)
+			a.batch.After(stored)
 		})
 	}()
 }
@@ -134,7 +159,8 @@ func (a *actor) compare(ctx context.Context, r *review) (span checkout.Span, d c
 
 func (a *actor) reviewed(span checkout.Span, d checkout.Difference, err error) {
 	r := a.review
-	change := store.Change{Span: span, Shared: a.dropReview()}
+	a.review = nil
+	change := store.Change{Span: span, Shared: a.checkouts.leave(r)}
 	e := event.Changed{Origin: r.origin, Files: len(d.Files), Uncovered: d.Uncovered[:min(len(d.Uncovered), maxUncovered)], Shared: change.Shared}
 	e.Added, e.Removed = d.Lines()
 	for _, f := range d.Files {
@@ -152,53 +178,4 @@ func (a *actor) reviewed(span checkout.Span, d checkout.Difference, err error) {
 	e.Failure = a.whyNoSnapshot(err)
 	a.emit(e)
 	a.afterTurn(r.last)
-}
-
-// dropReview ends the review, if there is one, and reports whether it shared its checkout.
-func (a *actor) dropReview() (shared bool) {
-	r := a.review
-	if r == nil {
-		return false
-	}
-	a.review = nil
-	a.batch.After(func() { close(r.over) })
-	return a.checkouts.leave(r)
-}
-
-// AwaitRest is AwaitReview, after a moment for a running turn to end: its last words show before it does.
-func (m *Manager) AwaitRest(ctx context.Context, id event.SessionID) {
-	const moment = 500 * time.Millisecond
-	var over chan struct{}
-	_ = m.do(nil, id, func(a *actor) error { // a closed session has no turn
-		if t := a.turn; t != nil && t.sent && len(a.requests) == 0 {
-			over = t.over
-		}
-		return nil
-	})
-	if over != nil {
-		awaitClosed(ctx, over, moment)
-	}
-	m.AwaitReview(ctx, id)
-}
-
-// AwaitReview waits until the changes of a turn that has ended are stored. People see its answer before that.
-func (m *Manager) AwaitReview(ctx context.Context, id event.SessionID) {
-	var ending *review
-	_ = m.do(nil, id, func(a *actor) error { // a closed session has no review
-		if a.turn == nil {
-			ending = a.review
-		}
-		return nil
-	})
-	if ending != nil {
-		awaitClosed(ctx, ending.over, reviewPatience)
-	}
-}
-
-func awaitClosed(ctx context.Context, over <-chan struct{}, patience time.Duration) {
-	select {
-	case <-over:
-	case <-ctx.Done():
-	case <-time.After(patience):
-	}
 }

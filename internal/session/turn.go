@@ -33,10 +33,8 @@ const (
 
 // A turn is one prompt on its way to an answer.
 type turn struct {
-	id     event.Seq
-	prompt event.Prompt
-	// over is closed at its end.
-	over     chan struct{}
+	id       event.Seq
+	prompt   event.Prompt
 	snapshot stage
 	// sent is set once the harness has the prompt. From then on it is never sent again unasked.
 	sent bool
@@ -78,7 +76,7 @@ func (a *actor) startTurn(p event.Prompt) {
 	a.resume(p.Origin.Task)
 	a.heardPerson(p.Origin)
 	a.emit(event.TurnStarted{Prompt: p})
-	a.turn = &turn{id: a.seq, prompt: p, over: make(chan struct{}), heardAt: time.Now(), trusted: p.Origin.Admin && policy.LoosensHarness(p.Text)}
+	a.turn = &turn{id: a.seq, prompt: p, heardAt: time.Now(), trusted: p.Origin.Admin && policy.LoosensHarness(p.Text)}
 	a.turn.pulse = a.after(pulseEvery, a.beat)
 	a.audience, a.posted = p.Origin, 0
 	if a.link != nil && a.link.away {
@@ -156,7 +154,6 @@ func (a *actor) beat() {
 
 func (a *actor) endTurn(e event.TurnEnded) {
 	t := a.turn
-	close(t.over)
 	t.pulse.stop()
 	t.grace.stop()
 	t.deadline.stop()

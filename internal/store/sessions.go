@@ -72,6 +72,8 @@ type Session struct {
 
 	// Tree is its worktree, once that has been made.
 	Tree *checkout.Worktree `json:"tree,omitempty"`
+	// Overlapped is the latest of its turns during which another session's ran in the same checkout.
+	Overlapped event.Seq `json:"overlapped,omitempty"`
 	// Preface is what the harness is told ahead of its next prompt.
 	Preface string `json:"preface,omitempty"`
 
@@ -174,7 +176,8 @@ func (s *Store) SessionsHolding(context acpclient.SessionID) ([]Session, error) 
 // UnfinishedSessions returns the sessions that had work to do when the daemon stopped.
 func (s *Store) UnfinishedSessions() ([]event.SessionID, error) {
 	return list(s.db, only[event.SessionID],
-		`SELECT id FROM sessions WHERE NOT closed AND (starting OR live_from OR id IN (SELECT session FROM queue))`)
+		`SELECT id FROM sessions WHERE NOT closed AND (starting OR live_from OR id IN (SELECT session FROM queue))
+		UNION ALL SELECT id FROM sessions INDEXED BY sessions_concluding WHERE closed AND live_from`)
 }
 
 type fromMillis struct{ into *time.Time }
