@@ -34,19 +34,20 @@ func (b Binding) Where() chat.Conversation {
 var conversationID = regexp.MustCompile(`^[\w-]+(/[\w.-]+)?$`)
 
 func (l *loader) checkBindings() error {
+	bound, labelled := map[chat.Conversation]string{}, map[string]string{}
 	for i := range l.cfg.Bindings {
 		key, b := itemKey("bindings", i), &l.cfg.Bindings[i]
 		if err := l.checkBinding(key, b); err != nil {
 			return err
 		}
-		for j, other := range l.cfg.Bindings[:i] {
-			switch {
-			case other.Where() == b.Where():
-				return l.errorf(key, "%s binds this conversation already; keep only one", itemKey("bindings", j))
-			case b.Label != "" && strings.EqualFold(other.Label, b.Label):
-				return l.errorf(key+".label", "%s has this label already; choose another", itemKey("bindings", j))
-			}
+		label := strings.ToLower(b.Label)
+		switch {
+		case bound[b.Where()] != "":
+			return l.errorf(key, "%s binds this conversation already; keep only one", bound[b.Where()])
+		case label != "" && labelled[label] != "":
+			return l.errorf(key+".label", "%s has this label already; choose another", labelled[label])
 		}
+		bound[b.Where()], labelled[label] = key, key
 	}
 	return nil
 }
@@ -80,10 +81,10 @@ func (l *loader) checkBinding(key string, b *Binding) error {
 	case b.Agent == "":
 		return nil
 	}
-	if b.Host != "" && !slices.ContainsFunc(l.agentNames(), func(name string) bool { return strings.EqualFold(name, b.Agent) }) {
+	if b.Host != "" && l.agents[strings.ToLower(b.Agent)] == "" {
 		return nil // only the worker knows its agents
 	}
-	return choose(l, key+".agent", &b.Agent, l.agentNames()...)
+	return l.chooseAgent(key+".agent", &b.Agent)
 }
 
 // resolveBindings makes each binding's directory absolute. The projects are resolved already.

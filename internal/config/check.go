@@ -2,12 +2,9 @@ package config
 
 import (
 	"cmp"
-	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -84,91 +81,6 @@ func choose[T ~string](l *loader, key string, value *T, choices ...T) error {
 func (l *loader) positive(key string, n int) error {
 	if n < 1 {
 		return l.errorf(key, "must be at least 1")
-	}
-	return nil
-}
-
-func (l *loader) checkAgents() error {
-	if err := l.checkServers("mcp_servers", l.cfg.MCPServers); err != nil {
-		return err
-	}
-	names := slices.Clone(l.builtin)
-	for _, name := range slices.Sorted(maps.Keys(l.cfg.Agents)) {
-		agent := l.cfg.Agents[name]
-		if i := slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) }); i >= 0 && names[i] != name {
-			return l.errorf(childKey("agents", name), "only capitals tell this from %q; use that spelling or another name", names[i])
-		}
-		if err := l.checkAgent(name, &agent); err != nil {
-			return err
-		}
-		l.cfg.Agents[name] = agent
-		if !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	if l.cfg.DefaultAgent == "" {
-		return nil
-	}
-	return choose(l, "default_agent", &l.cfg.DefaultAgent, names...)
-}
-
-func (l *loader) agentNames() []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Clone(l.builtin), maps.Keys(l.cfg.Agents)))))
-}
-
-func (l *loader) checkAgent(name string, a *Agent) error {
-	key := childKey("agents", name)
-	if name == "" || strings.ContainsFunc(name, unicode.IsSpace) {
-		return l.errorf(key, "an agent's name is typed in commands; make it one word")
-	}
-	if err := l.checkHost(key+".host", &a.Host); err != nil {
-		return err
-	}
-	switch {
-	case a.Host != "":
-		return l.checkRemoteAgent(key, a)
-	case a.Harness != "":
-		if err := choose(l, key+".harness", &a.Harness, l.builtin...); err != nil {
-			return err
-		}
-	case slices.Contains(l.builtin, name):
-		a.Harness = name
-	case len(a.Command) == 0:
-		return l.errorf(key, `not a built-in agent; give it a "harness" or a "command", or correct the name: %s`, suggest(name, l.builtin))
-	}
-	for _, variable := range slices.Sorted(maps.Keys(a.Env)) {
-		if !variableName.MatchString(variable) {
-			return l.errorf(childKey(key+".env", variable), "not a variable's name; use letters, digits and _")
-		}
-		if err := l.noteVariable(childKey(key+".env", variable), variable, a.Env[variable]); err != nil {
-			return err
-		}
-	}
-	for i := range a.Expose {
-		if err := l.resolve(itemKey(key+".expose", i), &a.Expose[i]); err != nil {
-			return err
-		}
-	}
-	a.Model, a.Instructions = strings.TrimSpace(a.Model), strings.TrimSpace(a.Instructions)
-	return cmp.Or(l.checkCommand(key+".command", a.Command), l.checkServers(key+".mcp_servers", a.MCPServers))
-}
-
-func (l *loader) checkCommand(key string, command []string) error {
-	if len(command) == 0 {
-		return nil
-	}
-	for i, word := range command {
-		// A bare program is for PATH to find, and a relative argument for the program to understand.
-		isPath := strings.HasPrefix(word, "~/") || i == 0 && (word == "" || strings.Contains(word, "/"))
-		if !isPath {
-			continue
-		}
-		if err := l.resolve(itemKey(key, i), &command[i]); err != nil {
-			return err
-		}
-	}
-	if _, err := os.Stat(command[0]); err != nil && strings.Contains(l.origins[itemKey(key, 0)].text, " ") {
-		return l.errorf(key, "no such program; list the program and each argument apart, as in [my-agent, --acp]")
 	}
 	return nil
 }

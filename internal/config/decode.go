@@ -50,6 +50,9 @@ func fieldsOf(v reflect.Value) []field {
 }
 
 func (d decoder) value(key string, n ast.Node, v reflect.Value) error {
+	if err := d.spend(key, len(key)); err != nil {
+		return err
+	}
 	if tag, ok := n.(*ast.TagNode); ok && tag.Start.Value == "!!str" {
 		n = tag.Value
 	}
@@ -148,6 +151,9 @@ func (d decoder) list(key string, n ast.Node, v reflect.Value) error {
 	if sequence, ok := n.(*ast.SequenceNode); ok {
 		items = sequence.Values
 	}
+	if err := d.spend(key, len(items)); err != nil {
+		return err
+	}
 	v.Set(reflect.MakeSlice(v.Type(), 0, len(items)))
 	for _, n := range items {
 		if n.Type() == ast.NullType && !isHome(key, n) {
@@ -176,7 +182,7 @@ func (d decoder) scalar(key string, n ast.Node, v reflect.Value) error {
 	if err != nil {
 		return d.errorf(key, "%w", err)
 	}
-	return nil
+	return d.spend(key, len(text))
 }
 
 // setScalar does not wrap the errors of parsing, because they quote the text.

@@ -1,15 +1,10 @@
 package config
 
 import (
-	"cmp"
 	"net"
 	"net/url"
-	"reflect"
-	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/goccy/go-yaml/ast"
 )
 
 // DefaultListen is where the gateway listens if that port is free.
@@ -39,25 +34,4 @@ func (l *loader) checkGateway() error {
 		return l.errorf("gateway.url", "the gateway needs a host or port of its own; give no path and no password, as in https://bot.example.org")
 	}
 	return nil
-}
-
-// DataDir returns the data directory that [Load] would. It reads no other setting, so that
-// a client needs none of the daemon's variables.
-func DataDir(path string) (string, error) {
-	l := newLoader(nil, nil)
-	if err := cmp.Or(l.locate(path), l.readDotenv()); err != nil {
-		return "", err
-	}
-	root, err := l.parseFile()
-	if err != nil {
-		return "", err
-	}
-	if mapping, ok := root.(*ast.MappingNode); ok {
-		d := newDecoder(l, root)
-		if i := slices.IndexFunc(mapping.Values, func(v *ast.MappingValueNode) bool { return v.Key.GetToken().Value == "data_dir" }); i >= 0 {
-			err = d.value("data_dir", mapping.Values[i].Value, reflect.ValueOf(&l.cfg.DataDir).Elem())
-		}
-	}
-	err = cmp.Or(err, l.resolveDataDir())
-	return l.cfg.DataDir, err
 }

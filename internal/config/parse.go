@@ -10,7 +10,6 @@ import (
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
-	"github.com/goccy/go-yaml/token"
 )
 
 // In [${A}] or {key: ${A}}, YAML would read the braces as its own. So they pass through
@@ -37,6 +36,9 @@ func (l *loader) parse(text string) (ast.Node, error) {
 	if deep := tooDeep(tokens); deep != nil {
 		return nil, fmt.Errorf("%s:%d: this is nested more than %d deep; close each bracket", l.cfg.File, deep.Position.Line, maxDepth)
 	}
+	if wide := tooWide(tokens); wide != nil {
+		return nil, fmt.Errorf("%s:%d: more than %d keys stand side by side here; remove some", l.cfg.File, wide.Position.Line, maxKeys)
+	}
 	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
 	if err != nil {
 		return nil, l.syntaxError(text, err)
@@ -53,31 +55,6 @@ func (l *loader) parse(text string) (ast.Node, error) {
 		root = doc.Body
 	}
 	return root, nil
-}
-
-// maxDepth bounds nesting, since the parser's memory grows with its square.
-const maxDepth = 32
-
-// tooDeep returns the first token beyond maxDepth, if any.
-func tooDeep(tokens token.Tokens) *token.Token {
-	brackets, dashes := 0, 0
-	for _, t := range tokens {
-		if t.Prev != nil && t.Prev.Position.Line != t.Position.Line {
-			dashes = 0
-		}
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			brackets++
-		case token.SequenceEndType, token.MappingEndType:
-			brackets--
-		case token.SequenceEntryType:
-			dashes++
-		}
-		if brackets+dashes > maxDepth {
-			return t
-		}
-	}
-	return nil
 }
 
 // syntaxError words the fault afresh, because the parser's messages quote the source.

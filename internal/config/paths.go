@@ -10,21 +10,6 @@ import (
 	"strings"
 )
 
-func defaultDataDir() string {
-	if dir := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(dir) {
-		return filepath.Join(dir, "acpbot")
-	}
-	return "~/.local/share/acpbot"
-}
-
-func (l *loader) resolveDataDir() error {
-	c := l.cfg
-	if c.DataDir == "" {
-		c.DataDir = defaultDataDir()
-	}
-	return l.resolve("data_dir", &c.DataDir)
-}
-
 // resolveDirectories makes the directories absolute, fills in their defaults and sets DirHidden.
 func (l *loader) resolveDirectories() error {
 	c := l.cfg
