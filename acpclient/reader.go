@@ -13,6 +13,7 @@ import (
 	"github.com/coder/acp-go-sdk"
 
 	"github.com/acpbot/acpbot/internal/jsoncount"
+	"github.com/acpbot/acpbot/internal/rpcline"
 )
 
 const (
@@ -25,46 +26,23 @@ const (
 	methodCancelRequest = "$/cancel_request"
 )
 
-var errLineTooLong = errors.New("line too long")
-
 // read handles the harness's lines one by one, which keeps their order and lets the pipe push back.
 func (c *Conn) read(stdout io.Reader) {
 	defer close(c.done)
 	defer c.out.close()
 	lines := bufio.NewReaderSize(stdout, readBuffer)
 	for {
-		line, err := readLine(lines)
-		if len(line) > 0 {
+		line, err := rpcline.Read(lines, MaxLine)
+		if len(line) > 0 && !errors.Is(err, rpcline.ErrTooLong) {
 			err = cmp.Or(c.handle(line), err)
 		}
-		if errors.Is(err, errLineTooLong) {
+		if errors.Is(err, rpcline.ErrTooLong) {
 			c.mu.Lock()
 			c.err = &Failure{Cause: LineTooLong, Detail: fmt.Sprintf("a line was over %d MiB or %d values", MaxLine>>20, maxValues)}
 			c.mu.Unlock()
 		}
 		if err != nil {
 			return
-		}
-	}
-}
-
-// readLine returns the next line, valid until the next read. Unlike a bufio.Scanner,
-// it does not hold on to the memory of the longest line so far.
-func readLine(r *bufio.Reader) ([]byte, error) {
-	var long []byte
-	for {
-		part, err := r.ReadSlice('\n')
-		part = bytes.TrimSuffix(part, []byte{'\n'})
-		more := errors.Is(err, bufio.ErrBufferFull)
-		if long == nil && !more {
-			return part, err
-		}
-		if len(long)+len(part) > MaxLine {
-			return nil, errLineTooLong
-		}
-		long = append(long, part...)
-		if !more {
-			return long, err
 		}
 	}
 }
@@ -104,7 +82,7 @@ func parse(line []byte) (*message, error) {
 			break
 		}
 		if jsoncount.Exceeds(line[start:], maxValues) {
-			return nil, errLineTooLong
+			return nil, rpcline.ErrTooLong
 		}
 		var m message
 		err := json.Unmarshal(line[start:], &m)

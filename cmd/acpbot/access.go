@@ -27,13 +27,7 @@ func tokenCommand(o *options) *cobra.Command {
 	add := newClient(o, "add PERSON", "Print a new token that acts as a person", cobra.ExactArgs(1))
 	list := newClient(o, "list", "List the tokens that are valid", cobra.NoArgs)
 	remove := newClient(o, "remove ID|PERSON", "End a token, or all of a person's", cobra.ExactArgs(1))
-	group := &cobra.Command{
-		Use:   "token",
-		Short: "Manage the gateway's tokens",
-		Args:  cobra.NoArgs,
-		RunE:  showHelp,
-	}
-	group.AddCommand(
+	return group("token", "Manage the gateway's tokens",
 		issuing(add, api.Grant{}),
 		list.does(func([]string) error { return list.Tokens(list.Context()) }),
 		remove.does(func(args []string) error {
@@ -44,7 +38,6 @@ func tokenCommand(o *options) *cobra.Command {
 			return remove.Revoke(remove.Context(), which)
 		}),
 	)
-	return group
 }
 
 func auditCommand(o *options) *cobra.Command {

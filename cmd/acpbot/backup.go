@@ -1,13 +1,10 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/acpbot/acpbot/internal/backup"
 	"github.com/acpbot/acpbot/internal/config"
-	"github.com/acpbot/acpbot/internal/daemon"
 	"github.com/acpbot/acpbot/internal/locale"
 )
 
@@ -18,18 +15,18 @@ func backupCommand(o *options) *cobra.Command {
 		Long:  "Save the bot's data, even while it runs.\n\nWithout FILE, the backup goes to backups/ in the data directory.",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			file, err := optional(args)
+			if err != nil {
+				return err
+			}
 			dir, err := config.DataDir(o.config)
 			if err != nil {
 				return err
 			}
-			var file string
-			if len(args) > 0 {
-				file = args[0]
-			}
 			if file, err = backup.Create(cmd.Context(), dir, file); err != nil {
 				return err
 			}
-			return o.report(cmd, locale.BackupWritten.With(file))
+			return o.console.Say(locale.BackupWritten.With(file))
 		},
 	}
 }
@@ -45,7 +42,7 @@ func restoreCommand(o *options) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			kept, err := daemon.Restore(cmd.Context(), dir, args[0], backup.Pending(resume))
+			kept, err := backup.Restore(cmd.Context(), dir, args[0], backup.Pending(resume))
 			if err != nil {
 				return err
 			}
@@ -56,14 +53,9 @@ func restoreCommand(o *options) *cobra.Command {
 			if kept != "" {
 				lines = append(lines, locale.RestoreKept.With(kept))
 			}
-			return o.report(cmd, lines...)
+			return o.console.Say(lines...)
 		},
 	}
 	cmd.Flags().BoolVar(&resume, "resume", false, "keep the work that was waiting; for a backup after which the bot did not run")
 	return cmd
-}
-
-func (o *options) report(cmd *cobra.Command, lines ...locale.Phrase) error {
-	_, err := fmt.Fprintln(cmd.OutOrStdout(), locale.PlainLines(o.console.Language, lines...))
-	return err
 }

@@ -50,7 +50,7 @@ func (c *client) withoutDaemon() (*daemon.Installation, error) {
 	}
 	in, err := c.options.load(c.Command)
 	if err == nil {
-		c.Out, c.Language = in.Masker.Writer(c.Out), locale.Choose(in.Config.Language)
+		c.Out, c.Language = in.Masker.Writer(c.Out), locale.Choose(in.Config().Language)
 	}
 	return in, err
 }

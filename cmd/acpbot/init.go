@@ -3,11 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/acpbot/acpbot/internal/access"
 	"github.com/acpbot/acpbot/internal/daemon"
 	"github.com/acpbot/acpbot/internal/event"
 	"github.com/acpbot/acpbot/internal/locale"
-	"github.com/acpbot/acpbot/internal/present"
 	"github.com/acpbot/acpbot/internal/setup"
 )
 
@@ -43,7 +41,7 @@ func showNextSteps(c *client, outcome setup.Outcome) (err error) {
 	}
 	steps := append([]locale.Phrase{locale.SetupStart.With(flag)}, outcome.Later...)
 	// Another machine's daemon would issue a code for another bot.
-	if err := c.Console.Print(nil, locale.PlainLines(c.Language, steps...)); err != nil || !outcome.HasPlatform || !c.to.local() {
+	if err := c.Say(steps...); err != nil || !outcome.HasPlatform || !c.to.local() {
 		return err
 	}
 	if c.Client, err = c.to.client(c.options, event.Terminal); err != nil {
@@ -53,6 +51,5 @@ func showNextSteps(c *client, outcome setup.Outcome) (err error) {
 	if err != nil {
 		return err
 	}
-	code := locale.PairingCode.With(present.Duration(access.CodeLifetime), pairing.Code)
-	return c.Console.Print(nil, locale.PlainLines(c.Language, code, locale.SetupMoreCodes))
+	return c.Say(howToPair(pairing), locale.SetupMoreCodes)
 }

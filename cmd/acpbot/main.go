@@ -79,5 +79,11 @@ func addCompletionCommand(root *cobra.Command) {
 	}
 }
 
+func group(use, short string, members ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: showHelp}
+	cmd.AddCommand(members...)
+	return cmd
+}
+
 // showHelp runs a command that only groups others, so that its arguments are checked.
 func showHelp(cmd *cobra.Command, _ []string) error { return cmd.Help() }

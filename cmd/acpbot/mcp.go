@@ -1,7 +1,8 @@
 package main
 
 import (
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"os"
+
 	"github.com/spf13/cobra"
 
 	"github.com/acpbot/acpbot/internal/event"
@@ -20,7 +21,7 @@ func mcpCommand(o *options) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			err = mcpserver.New(client, allowApprovals).Run(cmd.Context(), &mcp.StdioTransport{})
+			err = mcpserver.New(client, allowApprovals).Run(cmd.Context(), mcpserver.Stdio(os.Stdin, os.Stdout))
 			if cmd.Context().Err() != nil {
 				return nil // a signal is a usual way for a client to end its server
 			}
@@ -29,12 +30,5 @@ func mcpCommand(o *options) *cobra.Command {
 	}
 	conn.addFlags(serve)
 	serve.Flags().BoolVar(&allowApprovals, "allow-approvals", false, "let the client allow and deny the agents' requests")
-	group := &cobra.Command{
-		Use:   "mcp",
-		Short: "Let another program drive acpbot over MCP",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	group.AddCommand(serve)
-	return group
+	return group("mcp", "Let another program drive acpbot over MCP", serve)
 }

@@ -18,8 +18,12 @@ func pairCommand(o *options) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return c.Console.Print(pairing, locale.PairingCode.With(present.Duration(access.CodeLifetime), pairing.Code).Plain(c.Language))
+		return c.Console.Print(pairing, howToPair(pairing).Plain(c.Language))
 	})
+}
+
+func howToPair(p api.Pairing) locale.Phrase {
+	return locale.PairingCode.With(present.Duration(access.CodeLifetime), p.Code)
 }
 
 func pair(c *client) (api.Pairing, error) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/acpbot/acpbot/internal/cli"
 	"github.com/acpbot/acpbot/internal/daemon"
+	"github.com/acpbot/acpbot/internal/datadir"
 	"github.com/acpbot/acpbot/internal/locale"
 	"github.com/acpbot/acpbot/internal/service"
 )
@@ -22,11 +23,10 @@ func serviceCommand(o *options) *cobra.Command {
 	s := &serviceOptions{options: o}
 	install := s.command("install", "Start the service, now and from now on", s.install)
 	install.Flags().BoolVar(&s.print, "print", false, "only show the service's definition")
-	cmd := &cobra.Command{Use: "service", Short: "Have systemd or launchd keep the bot running", Args: cobra.NoArgs, RunE: showHelp}
-	cmd.PersistentFlags().BoolVar(&s.worker, "worker", false, "the worker's service, not the bot's")
-	cmd.AddCommand(install,
+	cmd := group("service", "Have systemd or launchd keep the bot running", install,
 		s.command("uninstall", "Stop the service and remove it", s.uninstall),
 		s.command("status", "Say whether the service is running", s.status))
+	cmd.PersistentFlags().BoolVar(&s.worker, "worker", false, "the worker's service, not the bot's")
 	return cmd
 }
 
@@ -59,14 +59,14 @@ func (s *serviceOptions) install(cmd *cobra.Command, managed service.Service) er
 		}
 		return err
 	}
-	if dir := plan.Config.DataDir; !managed.Running(cmd.Context()) && daemon.RunsOn(dir) {
+	if dir := plan.Config.DataDir; !managed.Running(cmd.Context()) && datadir.InUse(dir) {
 		return locale.ServiceOccupied.With(dir)
 	}
 	lines, err := managed.Install(cmd.Context(), plan.Spec)
 	if err != nil {
 		return err
 	}
-	return s.report(cmd, append(lines, plan.Notes...)...)
+	return s.console.Say(append(lines, plan.Notes...)...)
 }
 
 func (s *serviceOptions) uninstall(cmd *cobra.Command, managed service.Service) error {
@@ -74,12 +74,12 @@ func (s *serviceOptions) uninstall(cmd *cobra.Command, managed service.Service) 
 	if err != nil {
 		return err
 	}
-	return s.report(cmd, outcome)
+	return s.console.Say(outcome)
 }
 
 func (s *serviceOptions) status(cmd *cobra.Command, managed service.Service) error {
 	running, lines := managed.Status(cmd.Context())
-	if err := s.report(cmd, lines...); err != nil || running {
+	if err := s.console.Say(lines...); err != nil || running {
 		return err
 	}
 	return cli.NoDaemon

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/acpbot/acpbot/internal/datadir"
 	"github.com/acpbot/acpbot/internal/locale"
 	"github.com/acpbot/acpbot/internal/store"
 )
@@ -28,9 +29,17 @@ const (
 	Resume Pending = true
 )
 
-// Restore puts a backup, or a bare database, in dataDir, whose lock the caller holds.
+// Restore puts a backup, or a bare database, in dataDir, unless a daemon runs on it.
 // It returns the directory with what was replaced, if anything was.
 func Restore(ctx context.Context, dataDir, file string, pending Pending) (kept string, err error) {
+	unlock, err := datadir.Lock(dataDir)
+	if errors.Is(err, datadir.ErrInUse) {
+		return "", locale.RestoreRunning.With(dataDir)
+	}
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
 	staged, err := newDir(dataDir, ".restoring-")
 	if err != nil {
 		return "", err

@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"os"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/gateway/api"
@@ -103,5 +101,3 @@ func (c *Console) show(r api.Result, output string) error {
 		return locale.TerminalBinary.With(file.Name)
 	}
 }
-
-func isText(data []byte) bool { return utf8.Valid(data) && !bytes.Contains(data, []byte{0}) }

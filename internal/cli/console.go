@@ -4,12 +4,12 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"strings"
-	"unicode"
 
 	"golang.org/x/term"
 
@@ -32,6 +32,15 @@ type Console struct {
 	midLine bool
 }
 
+// AdoptLanguage has the console speak as the daemon does, whose configuration may set a language.
+func (c *Console) AdoptLanguage(ctx context.Context) error {
+	me, err := c.Client.Me(ctx)
+	if err == nil {
+		c.Language = me.Language
+	}
+	return err
+}
+
 func isTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
@@ -50,6 +59,11 @@ func (c *Console) Print(value any, text string) error {
 	}
 	_, err := fmt.Fprintln(c.Out, strings.TrimSuffix(printable(text), "\n"))
 	return err
+}
+
+// Say writes the outcome of a command that has no JSON.
+func (c *Console) Say(lines ...locale.Phrase) error {
+	return c.Print(nil, strings.TrimSpace(locale.PlainLines(c.Language, lines...)))
 }
 
 func (c *Console) encode(value any) error {
@@ -82,40 +96,3 @@ func (c *Console) remark(text string) {
 }
 
 func (c *Console) tell(p locale.Phrase) { c.note(p.Plain(c.Language)) }
-
-// printable spells out the characters with which a text could command a terminal, or hide a part of itself.
-func printable(text string) string {
-	return spellOut(strings.ReplaceAll(text, "\r\n", "\n"), "⟨U+%04X⟩")
-}
-
-func spellOut(text, format string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
-			fmt.Fprintf(&b, format, r)
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
-
-// coloured marks the lines of a diff, where a terminal shows them.
-func (c *Console) coloured(text string) string {
-	if !isTerminal(c.Err) || os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb" {
-		return text
-	}
-	const red, green, plain = "\x1b[31m", "\x1b[32m", "\x1b[0m"
-	lines, inDiff := strings.Split(text, "\n"), false
-	for i, line := range lines {
-		switch {
-		case strings.HasPrefix(line, "@@"):
-			inDiff = true
-		case inDiff && strings.HasPrefix(line, "+"):
-			lines[i] = green + line + plain
-		case inDiff && strings.HasPrefix(line, "-"):
-			lines[i] = red + line + plain
-		}
-	}
-	return strings.Join(lines, "\n")
-}

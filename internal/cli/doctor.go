@@ -1,21 +1,10 @@
 package cli
 
 import (
-	"context"
-
 	"github.com/acpbot/acpbot/internal/doctor"
 	"github.com/acpbot/acpbot/internal/gateway/api"
 	"github.com/acpbot/acpbot/internal/locale"
 )
-
-// AdoptLanguage has the console speak as the daemon does, whose configuration may set a language.
-func (c *Console) AdoptLanguage(ctx context.Context) error {
-	me, err := c.Client.Me(ctx)
-	if err == nil {
-		c.Language = me.Language
-	}
-	return err
-}
 
 // Report prints the doctor's findings, and fails unless they are healthy.
 func (c *Console) Report(r api.Report) error {

@@ -58,10 +58,14 @@ func (c *Console) gather(p Prompt, into *api.Prompt) error {
 		}
 		into.Text = strings.Trim(into.Text+"\n\n"+string(data), "\r\n")
 	}
+	total := 0
 	for _, path := range p.Files {
 		upload, err := readUpload(path)
 		if err != nil {
 			return err
+		}
+		if total += len(upload.Data); total > api.MaxUploads {
+			return locale.FilesTooLarge.With(api.MaxUploads >> 20)
 		}
 		into.Files = append(into.Files, upload)
 	}

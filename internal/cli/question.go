@@ -105,5 +105,3 @@ func (c *Console) list(buttons []chat.Button) {
 		c.note(fmt.Sprintf("  acpbot press '%s'  # %s", action, oneLine(b.Label)))
 	}
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

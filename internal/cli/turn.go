@@ -46,7 +46,7 @@ func (c *Console) turn(ctx context.Context, s api.Session, p api.Prompt, wait bo
 	p.Ref, p.Unattended = rand.Text(), !wait && !c.attended()
 	t := &turn{Console: c, session: s.ID, ref: p.Ref, tools: map[acpclient.ToolCallID]string{}}
 	t.cards = cards{console: c, asking: c.attended(), unattended: p.Unattended, shown: map[string]string{}}
-	if s.State == "running" || s.State == "asking" {
+	if s.Busy() {
 		c.tell(locale.TerminalQueued)
 	}
 
@@ -95,7 +95,7 @@ func (c *Console) turn(ctx context.Context, s api.Session, p api.Prompt, wait bo
 func (t *turn) stop(ctx context.Context) (again <-chan time.Time, err error) {
 	command := api.Command{Click: chat.Action(fmt.Sprintf("stop %s %d", t.session, t.first))}
 	if t.first == 0 {
-		command, again = api.Command{Name: "withdraw", Session: t.session, Args: []string{t.ref}}, time.After(withdrawEvery)
+		command, again = api.Withdrawal(t.session, t.ref), time.After(withdrawEvery)
 	}
 	result, err := t.Client.Run(ctx, command)
 	if !result.OK && again == nil {

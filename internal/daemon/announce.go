@@ -1,7 +1,6 @@
 package daemon
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -36,13 +35,7 @@ func (r *run) announce(out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	workspaces := locale.DirNoWorkspace
-	if len(r.Config.Workspaces) > 0 {
-		workspaces = locale.StartWorkspaces.With(strings.Join(r.Config.Workspaces, ", "))
-	}
-	lines = append(lines, way, workspaces, locale.StartRunning.With(strings.Join(names, ", "), r.env.DefaultAgent()))
-	_, err = fmt.Fprintln(out, locale.PlainLines(locale.Choose(r.Config.Language), lines...))
-	return err
+	return r.tell(out, append(lines, way, r.workspaces(), locale.StartRunning.With(strings.Join(names, ", "), r.env.DefaultAgent()))...)
 }
 
 // wayToPage gives a link that signs in, unless it would go to a log although there is another way in.

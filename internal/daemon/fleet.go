@@ -14,10 +14,10 @@ const fleetWait = 2 * time.Second
 
 // openFleet connects the bot to its workers. A broker that is down delays it by fleetWait, and no more.
 func (in *Installation) openFleet(ctx context.Context, local host.Host) (_ host.Fleet, closeFleet func(), err error) {
-	if in.Config.NATS.URL == "" {
+	if in.Config().NATS.URL == "" {
 		return host.NoFleet{}, func() {}, nil
 	}
-	nc, err := broker.Dial(in.Config.NATS, "", in.log)
+	nc, err := broker.Dial(in.Config().NATS, "", in.log)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -40,10 +40,10 @@ func (s survey) Check() error           { return s.err }
 
 // surveyFleet looks at the workers, for a check-up without a daemon.
 func (in *Installation) surveyFleet(ctx context.Context) host.Fleet {
-	if in.Config.NATS.URL == "" {
+	if in.Config().NATS.URL == "" {
 		return host.NoFleet{}
 	}
-	nc, err := broker.Reach(in.Config.NATS)
+	nc, err := broker.Reach(in.Config().NATS)
 	if err != nil {
 		return survey{err: err}
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"sync/atomic"
 
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/access"
@@ -14,41 +13,28 @@ import (
 	"github.com/acpbot/acpbot/internal/doctor"
 	"github.com/acpbot/acpbot/internal/host"
 	"github.com/acpbot/acpbot/internal/outbox"
-	"github.com/acpbot/acpbot/internal/secret"
+	"github.com/acpbot/acpbot/internal/setup"
 	"github.com/acpbot/acpbot/internal/store"
 )
 
 // An Installation is a loaded configuration, from which the daemon and the other subcommands start.
 type Installation struct {
-	Config *config.Config
-	Masker *secret.Masker
-
-	// path is as it was given, and current is Config or what a reload has put in its place.
-	path    string
-	current atomic.Pointer[config.Config]
-
-	// local is set by open.
-	local     *host.Local
-	log       *slog.Logger
+	*process
 	sections  []config.Section
 	platforms []outbox.Platform
+	// local is set by open.
+	local *host.Local
 }
 
 // Load reads the configuration from path, or from where it usually is. Logs go to logs.
 func Load(path string, logs io.Writer, level slog.Level) (*Installation, error) {
-	all := platforms()
-	in := &Installation{path: path}
-	for _, p := range all {
-		in.sections = append(in.sections, p)
-	}
-	var err error
-	if in.Config, err = config.Load(path, host.Builtin(), in.sections...); err != nil {
+	all := Platforms()
+	sections := setup.Sections(all)
+	cfg, err := config.Load(path, host.Builtin(), sections...)
+	if err != nil {
 		return nil, err
 	}
-	in.current.Store(in.Config)
-	in.Masker = secret.NewMasker(in.Config.Secrets)
-	in.log = slog.New(slog.NewTextHandler(in.Masker.Writer(logs), &slog.HandlerOptions{Level: level}))
-
+	in := &Installation{process: newProcess(path, cfg, logs, level), sections: sections}
 	for _, p := range all {
 		if !p.Common().Enabled {
 			continue
@@ -72,7 +58,7 @@ func (in *Installation) adapters() []chat.Adapter {
 
 // open opens what both the daemon and a check-up need, all of which the doctor holds.
 func (in *Installation) open(ctx context.Context) (_ *doctor.Doctor, closeAll func(), err error) {
-	db, err := store.Open(ctx, in.Config.DataDir, in.log)
+	db, err := store.Open(ctx, in.Config().DataDir, in.log)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -85,12 +71,12 @@ func (in *Installation) open(ctx context.Context) (_ *doctor.Doctor, closeAll fu
 	if err != nil {
 		return nil, nil, err
 	}
-	local, err := host.NewLocal(in.Config, in.log)
+	local, err := host.NewLocal(in.Config(), in.log)
 	if err != nil {
 		return nil, nil, err
 	}
 	in.local = local
-	d := &doctor.Doctor{Config: in.current.Load, Store: db, Hosts: host.Hosts{Local: local, Fleet: host.NoFleet{}}, Roster: roster, Adapters: in.adapters()}
+	d := &doctor.Doctor{Config: in.Config, Store: db, Hosts: host.Hosts{Local: local, Fleet: host.NoFleet{}}, Roster: roster, Adapters: in.adapters()}
 	return d, func() { local.Close(); db.Close() }, nil
 }
 
@@ -107,7 +93,7 @@ func (in *Installation) Examine(ctx context.Context) (doctor.Report, error) {
 
 // IssueCode returns a pairing code for any platform. A running daemon honours it at once.
 func (in *Installation) IssueCode(ctx context.Context) (string, error) {
-	db, err := store.Open(ctx, in.Config.DataDir, in.log)
+	db, err := store.Open(ctx, in.Config().DataDir, in.log)
 	if err != nil {
 		return "", err
 	}

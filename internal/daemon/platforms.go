@@ -1,31 +1,23 @@
 package daemon
 
 import (
-	"log/slog"
-
 	"github.com/acpbot/acpbot/adapters/discord"
 	"github.com/acpbot/acpbot/adapters/feishu"
 	"github.com/acpbot/acpbot/adapters/slack"
 	"github.com/acpbot/acpbot/adapters/telegram"
-	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/config"
-	"github.com/acpbot/acpbot/internal/setup/guide"
+	"github.com/acpbot/acpbot/internal/setup"
 )
 
-// A platform is a section of the configuration that can open its adapter.
-type platform interface {
-	config.Section
-	// Open does no I/O.
-	Open(*slog.Logger) (chat.Adapter, error)
-	Guide() guide.Guide
-}
-
-// platforms is the one place that lists them.
-func platforms() []platform {
-	return []platform{
+// Platforms returns a blank section of the configuration for each platform. It is the one place that lists them.
+func Platforms() []setup.Platform {
+	return []setup.Platform{
 		&telegram.Config{},
 		&slack.Config{},
 		&feishu.Config{},
 		&discord.Config{},
 	}
 }
+
+// Sections is [Platforms] as package config takes them.
+func Sections() []config.Section { return setup.Sections(Platforms()) }

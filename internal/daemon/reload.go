@@ -45,7 +45,7 @@ func (r *run) reload() (waiting []string, err error) {
 		return nil, err
 	}
 	r.Masker.Learn(cfg.Secrets)
-	waiting = cfg.Follow(r.env.Config())
+	waiting = cfg.Follow(r.Config())
 	if err := r.local.Reload(cfg); err != nil {
 		return nil, err
 	}
@@ -70,15 +70,11 @@ func (w *Worker) reload(local *host.Local) (waiting []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	w.masker.Learn(cfg.Secrets)
-	waiting = cfg.Follow(w.config)
-	return waiting, local.Reload(cfg)
-}
-
-// Sections returns an empty section of the configuration for each platform.
-func Sections() (sections []config.Section) {
-	for _, p := range platforms() {
-		sections = append(sections, p)
+	w.Masker.Learn(cfg.Secrets)
+	waiting = cfg.Follow(w.Config())
+	if err := local.Reload(cfg); err != nil {
+		return nil, err
 	}
-	return sections
+	w.current.Store(cfg)
+	return waiting, nil
 }

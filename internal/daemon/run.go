@@ -12,6 +12,7 @@ import (
 	"github.com/acpbot/acpbot/adapters/web/page"
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/commands"
+	"github.com/acpbot/acpbot/internal/datadir"
 	"github.com/acpbot/acpbot/internal/event"
 	"github.com/acpbot/acpbot/internal/gateway"
 	"github.com/acpbot/acpbot/internal/outbox"
@@ -29,7 +30,7 @@ const drainTime = 3 * time.Second
 // Run serves the platforms until ctx ends. What the operator should read goes to out.
 func (in *Installation) Run(ctx context.Context, out io.Writer) error {
 	hangups := notifyHangups()
-	unlock, err := lock(in.Config.DataDir)
+	unlock, err := datadir.Lock(in.Config().DataDir)
 	if err != nil {
 		return err
 	}
@@ -50,16 +51,16 @@ func (in *Installation) Run(ctx context.Context, out io.Writer) error {
 	browser := web.New(d.Store, in.log)
 	r := &run{Installation: in, browser: browser, platforms: append(slices.Clip(in.platforms), outbox.Platform{Adapter: browser})}
 	r.env = &commands.Env{
-		Config: in.current.Load, Store: d.Store, Hosts: d.Hosts, Roster: d.Roster, Doctor: d, Log: in.log,
+		Config: in.Config, Store: d.Store, Hosts: d.Hosts, Roster: d.Roster, Doctor: d, Log: in.log,
 		Outbox: outbox.New(d.Store, r.platforms, in.Masker, in.log),
-		Speech: speech.New(in.Config.Speech),
+		Speech: speech.New(in.Config().Speech),
 	}
 	presenter := &present.Presenter{
-		Config: in.current.Load, Hosts: d.Hosts, Outbox: r.env.Outbox, Masker: in.Masker,
+		Config: in.Config, Hosts: d.Hosts, Outbox: r.env.Outbox, Masker: in.Masker,
 		Undeliverable: func(id event.RequestID) { r.env.Sessions.Undeliverable(id) },
 	}
 	watch := func(s *store.Session) session.Watcher { return presenter.Watch(s) }
-	if r.env.Sessions, err = session.NewManager(in.current.Load, d.Store, d.Hosts, watch, in.log); err != nil {
+	if r.env.Sessions, err = session.NewManager(in.Config, d.Store, d.Hosts, watch, in.log); err != nil {
 		return err
 	}
 	r.env.Sessions.Vacated, r.env.Sessions.Tools = r.env.Tidy, r.env.ServeTool

@@ -27,7 +27,7 @@ func botConfig(path string) (*config.Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	return in.Config, nil
+	return in.Config(), nil
 }
 
 func workerConfig(path string) (*config.Config, error) {
@@ -35,5 +35,5 @@ func workerConfig(path string) (*config.Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	return w.config, nil
+	return w.Config(), nil
 }

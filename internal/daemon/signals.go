@@ -33,8 +33,8 @@ func (r *run) finishTurns(stopped context.Context) {
 	if !errors.Is(context.Cause(stopped), errTerminated) {
 		return
 	}
-	grace := r.env.Config().ShutdownGrace
-	r.log.Info("stopping once the running turns end; a second signal stops at once", "limit", grace)
+	grace := r.Config().ShutdownGrace
+	r.logStopping(grace)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(stopped), grace)
 	defer cancel()
 	r.env.Sessions.Drain(ctx)

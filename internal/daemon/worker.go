@@ -2,7 +2,6 @@ package daemon
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"log/slog"
 	"strings"
@@ -11,22 +10,17 @@ import (
 
 	"github.com/acpbot/acpbot/internal/broker"
 	"github.com/acpbot/acpbot/internal/config"
+	"github.com/acpbot/acpbot/internal/datadir"
 	"github.com/acpbot/acpbot/internal/host"
 	"github.com/acpbot/acpbot/internal/host/remote"
 	"github.com/acpbot/acpbot/internal/locale"
-	"github.com/acpbot/acpbot/internal/secret"
 )
 
 // workerGrace is how long a worker that is told to stop lets its turns run.
 const workerGrace = 5 * time.Minute
 
 // A Worker runs harnesses for a bot on another machine. It has no database and no chat credentials.
-type Worker struct {
-	config *config.Config
-	path   string
-	masker *secret.Masker
-	log    *slog.Logger
-}
+type Worker struct{ *process }
 
 // LoadWorker is [Load] for a worker.
 func LoadWorker(path string, logs io.Writer, level slog.Level) (*Worker, error) {
@@ -34,15 +28,15 @@ func LoadWorker(path string, logs io.Writer, level slog.Level) (*Worker, error) 
 	if err != nil {
 		return nil, err
 	}
-	masker := secret.NewMasker(cfg.Secrets)
-	return &Worker{cfg, path, masker, slog.New(slog.NewTextHandler(masker.Writer(logs), &slog.HandlerOptions{Level: level}))}, nil
+	return &Worker{newProcess(path, cfg, logs, level)}, nil
 }
 
 // Run serves the bot until ctx ends and the turns under way are over. What the operator should read goes to out.
 func (w *Worker) Run(ctx context.Context, out io.Writer) error {
-	cfg, name := w.config, host.Name(w.config.Worker.Name)
+	cfg := w.Config()
+	name := host.Name(cfg.Worker.Name)
 	hangups := notifyHangups()
-	unlock, err := lock(cfg.DataDir)
+	unlock, err := datadir.Lock(cfg.DataDir)
 	if err != nil {
 		return err
 	}
@@ -58,13 +52,11 @@ func (w *Worker) Run(ctx context.Context, out io.Writer) error {
 	}
 	defer nc.Close()
 	local.Warm()
-	if err := w.announce(out); err != nil {
+	if err := w.tell(out, w.workspaces(), locale.WorkerStarted.With(cfg.Worker.Name, strings.Join(cfg.Worker.Users, ", "))); err != nil {
 		return err
 	}
 
-	defer context.AfterFunc(ctx, func() {
-		w.log.Info("stopping once the running turns end; a second signal stops at once", "limit", workerGrace)
-	})()
+	defer context.AfterFunc(ctx, func() { w.logStopping(workerGrace) })()
 	chores, stopChores := context.WithCancel(ctx)
 	var wg sync.WaitGroup
 	defer wg.Wait()
@@ -72,15 +64,4 @@ func (w *Worker) Run(ctx context.Context, out io.Writer) error {
 	wg.Go(func() { pruneDaily(chores, w.log, local.Prune) })
 	wg.Go(func() { reloadOn(chores, hangups, w.log, func() ([]string, error) { return w.reload(local) }) })
 	return remote.Serve(ctx, nc, local, remote.Settings{Name: name, Users: cfg.Worker.Users, MaxSessions: cfg.MaxSessions, Grace: workerGrace}, w.log)
-}
-
-func (w *Worker) announce(out io.Writer) error {
-	cfg := w.config
-	workspaces := locale.DirNoWorkspace
-	if len(cfg.Workspaces) > 0 {
-		workspaces = locale.StartWorkspaces.With(strings.Join(cfg.Workspaces, ", "))
-	}
-	running := locale.WorkerStarted.With(cfg.Worker.Name, strings.Join(cfg.Worker.Users, ", "))
-	_, err := fmt.Fprintln(out, locale.PlainLines(locale.Choose(cfg.Language), workspaces, running))
-	return err
 }

@@ -20,8 +20,9 @@ import (
 
 // The error codes of JSON-RPC and ACP that carry a message of ours.
 const (
-	codeInternal = -32603
-	codeNotFound = -32002
+	codeInvalidRequest = -32600
+	codeInternal       = -32603
+	codeNotFound       = -32002
 )
 
 // Options say which sessions an editor gets.
@@ -138,12 +139,7 @@ func (b *bridge) wireError(err error) *acp.RequestError {
 	return &acp.RequestError{Code: code, Message: explain(err).Plain(b.Gateway.Language)}
 }
 
-func explain(err error) locale.Phrase {
-	if errors.Is(err, api.ErrNoDaemon) {
-		return locale.NoDaemon
-	}
-	return locale.Of(err)
-}
+func explain(err error) locale.Phrase { return locale.Of(api.Explain(err)) }
 
 // initialize needs no daemon, since an editor shows a session's error better than an agent's exit.
 func (b *bridge) initialize(_ context.Context, in acp.InitializeRequest) (acp.InitializeResponse, error) {
@@ -164,13 +160,4 @@ func (b *bridge) initialize(_ context.Context, in acp.InitializeRequest) (acp.In
 			},
 		},
 	}, nil
-}
-
-// run runs a command, and makes its refusal an [*api.Error].
-func (b *bridge) run(ctx context.Context, command api.Command) (api.Result, error) {
-	result, err := b.Gateway.Run(ctx, command)
-	if err == nil && !result.OK {
-		err = &api.Error{Message: result.Text}
-	}
-	return result, err
 }

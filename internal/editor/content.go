@@ -20,13 +20,14 @@ func convert(blocks []acp.ContentBlock) (p api.Prompt, err error) {
 		p.Files = append(p.Files, api.Upload{Name: fileName(uri, mime), MIME: mime, Data: data})
 		return err
 	}
+	var text strings.Builder
 	for i, b := range blocks {
 		switch {
 		case b.Text != nil:
-			if p.Text != "" && blocks[i-1].Text != nil {
-				p.Text += "\n"
+			if text.Len() > 0 && blocks[i-1].Text != nil {
+				text.WriteString("\n")
 			}
-			p.Text += b.Text.Text
+			text.WriteString(b.Text.Text)
 		case b.ResourceLink != nil:
 			p.Context = append(p.Context, acpclient.Reference{URI: b.ResourceLink.Uri, Name: b.ResourceLink.Name, MIME: given(b.ResourceLink.MimeType)})
 		case b.Image != nil:
@@ -34,8 +35,8 @@ func convert(blocks []acp.ContentBlock) (p api.Prompt, err error) {
 		case b.Audio != nil:
 			err = upload("", b.Audio.MimeType, b.Audio.Data)
 		case b.Resource != nil && b.Resource.Resource.TextResourceContents != nil:
-			text := b.Resource.Resource.TextResourceContents
-			p.Context = append(p.Context, acpclient.Reference{URI: text.Uri, MIME: given(text.MimeType), Text: text.Text})
+			file := b.Resource.Resource.TextResourceContents
+			p.Context = append(p.Context, acpclient.Reference{URI: file.Uri, MIME: given(file.MimeType), Text: file.Text})
 		case b.Resource != nil && b.Resource.Resource.BlobResourceContents != nil:
 			blob := b.Resource.Resource.BlobResourceContents
 			err = upload(blob.Uri, given(blob.MimeType), blob.Blob)
@@ -43,10 +44,11 @@ func convert(blocks []acp.ContentBlock) (p api.Prompt, err error) {
 		if err != nil {
 			return p, fmt.Errorf("block %d: %w", i+1, err)
 		}
-		if mentioned := b.ResourceLink != nil || b.Resource != nil; mentioned && p.Text != "" && i+1 < len(blocks) && blocks[i+1].Text != nil {
-			p.Text += mention(b) // the sentence around it would have a hole
+		if mentioned := b.ResourceLink != nil || b.Resource != nil; mentioned && text.Len() > 0 && i+1 < len(blocks) && blocks[i+1].Text != nil {
+			text.WriteString(mention(b)) // the sentence around it would have a hole
 		}
 	}
+	p.Text = text.String()
 	return p, nil
 }
 

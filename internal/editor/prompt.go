@@ -97,7 +97,7 @@ func (r *relay) withdraw(p *prompt) error {
 		}
 	}
 	// A refusal means that the prompt is over, as the events will show.
-	if _, err := r.Gateway.Run(r.ctx, api.Command{Name: "withdraw", Session: r.session, Args: []string{p.own.Ref}}); err != nil {
+	if _, err := r.Gateway.Run(r.ctx, api.Withdrawal(r.session, p.own.Ref)); err != nil {
 		return err
 	}
 	select {

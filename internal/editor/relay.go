@@ -65,7 +65,7 @@ func (b *bridge) attach(ctx context.Context, id acp.SessionId, s api.Session, gr
 // followFromNow leaves the history out, except for a running turn and open requests.
 func (r *relay) followFromNow() {
 	r.skipped = r.known.Last
-	if resting := r.known.State == "idle" || r.known.State == "suspended"; resting && len(r.known.Requests) == 0 {
+	if r.known.Resting() {
 		r.follow(r.skipped + 1)
 	} else {
 		r.follow(1)

@@ -93,7 +93,7 @@ func (r *relay) pose(q *request) {
 // pass takes the editor's answer to the gateway. If that does not take it, it says why and asks again.
 func (r *relay) pass(q *request, asked inquiry) {
 	for _, move := range q.moves(q.open, asked) {
-		_, err := r.run(r.ctx, move)
+		_, err := r.Gateway.Do(r.ctx, move)
 		if err == nil {
 			continue
 		}

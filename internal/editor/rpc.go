@@ -1,18 +1,18 @@
 package editor
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"io"
 	"log/slog"
 	"strconv"
 	"sync"
 
 	"github.com/coder/acp-go-sdk"
+
+	"github.com/acpbot/acpbot/internal/gateway/api"
+	"github.com/acpbot/acpbot/internal/rpcline"
 )
 
 // A peer is the editor's end of JSON-RPC. The SDK's connection will not do: it hangs up on a line
@@ -44,17 +44,11 @@ type (
 
 // read passes on the editor's calls one by one, until its input ends.
 func (p *peer) read(in io.Reader, handle func(incoming)) error {
-	for lines := bufio.NewReader(in); ; {
-		line, err := lines.ReadBytes('\n')
-		if len(bytes.TrimSpace(line)) > 0 {
-			p.receive(line, handle)
-		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-	}
+	take := func(line []byte) { p.receive(line, handle) }
+	return rpcline.Serve(in, api.MaxPromptBody, take, func(id json.RawMessage, why error) {
+		p.log.Warn("the editor sent a line that is too long", "error", why)
+		p.write(outgoing{ID: id, Error: &acp.RequestError{Code: codeInvalidRequest, Message: why.Error()}})
+	})
 }
 
 func (p *peer) receive(line []byte, handle func(incoming)) {

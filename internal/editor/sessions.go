@@ -9,7 +9,6 @@ import (
 
 	"github.com/coder/acp-go-sdk"
 
-	"github.com/acpbot/acpbot/acpclient"
 	"github.com/acpbot/acpbot/internal/gateway/api"
 	"github.com/acpbot/acpbot/internal/locale"
 )
@@ -34,19 +33,9 @@ func (b *bridge) spawn(ctx context.Context, in acp.NewSessionRequest) (s api.Ses
 	if err != nil {
 		return s, nil, err
 	}
-	command := api.Command{Name: "spawn", Flags: map[string]string{"cwd": cmp.Or(b.Workspace, in.Cwd)}}
-	if b.Agent != "" {
-		command.Args = []string{b.Agent}
-	}
-	command.Servers, greeting = sortServers(in.McpServers, me.Local)
-	result, err := b.run(ctx, command)
-	if err != nil {
-		return s, nil, err
-	}
-	if len(result.Sessions) == 0 {
-		return s, nil, &api.Error{Message: result.Text}
-	}
-	return result.Sessions[0], append(verbatim(result.Text), greeting...), nil
+	servers, remarks := sortServers(in.McpServers, me.Local)
+	s, notice, err := b.Gateway.Spawn(ctx, b.Agent, api.Command{Flags: map[string]string{"cwd": cmp.Or(b.Workspace, in.Cwd)}, Servers: servers})
+	return s, append(verbatim(notice), remarks...), err
 }
 
 func (b *bridge) join(ctx context.Context, in acp.NewSessionRequest) (api.Session, []locale.Phrase, error) {
@@ -129,46 +118,4 @@ func (b *bridge) replace(id acp.SessionId, r *relay) {
 		old.detach(errDetached)
 		<-old.ended
 	}
-}
-
-// sortServers returns the MCP servers that a new session gets, and what to say of the others.
-func sortServers(servers []acp.McpServer, local bool) (taken []acpclient.MCPServer, remarks []locale.Phrase) {
-	var left []string
-	for _, wire := range servers {
-		if s := server(wire); local && (s.Command != nil || s.URL != "") {
-			taken = append(taken, s)
-		} else {
-			left = append(left, s.Name)
-		}
-	}
-	if left != nil {
-		remarks = append(remarks, locale.EditorServersLeftOut.With(strings.Join(left, ", ")))
-	}
-	return taken, remarks
-}
-
-func leaveOut(servers []acp.McpServer) []locale.Phrase {
-	_, remarks := sortServers(servers, false)
-	return remarks
-}
-
-// server keeps only the name of one whose transport was not advertised.
-func server(wire acp.McpServer) (s acpclient.MCPServer) {
-	switch {
-	case wire.Stdio != nil:
-		s = acpclient.MCPServer{Name: wire.Stdio.Name, Command: append([]string{wire.Stdio.Command}, wire.Stdio.Args...), Env: map[string]string{}}
-		for _, variable := range wire.Stdio.Env {
-			s.Env[variable.Name] = variable.Value
-		}
-	case wire.Http != nil:
-		s = acpclient.MCPServer{Name: wire.Http.Name, URL: wire.Http.Url, Headers: map[string]string{}}
-		for _, header := range wire.Http.Headers {
-			s.Headers[header.Name] = header.Value
-		}
-	case wire.Sse != nil:
-		s.Name = wire.Sse.Name
-	case wire.Acp != nil:
-		s.Name = wire.Acp.Name
-	}
-	return s
 }

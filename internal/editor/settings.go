@@ -38,7 +38,7 @@ func (b *bridge) set(ctx context.Context, id acp.SessionId, command string, args
 	if err != nil {
 		return nil, err
 	}
-	result, err := b.run(ctx, api.Command{Name: command, Args: args, Session: r.session})
+	result, err := b.Gateway.Do(ctx, api.Command{Name: command, Args: args, Session: r.session})
 	if err == nil && len(result.Buttons) > 0 {
 		err = r.present(r.ctx, result) // it wants a confirmation
 	}

@@ -12,7 +12,7 @@ import (
 const maxWait = time.Minute
 
 func (r *request) changes() (api.Changes, error) {
-	wait, _, err := r.numbers("wait", "")
+	wait, err := r.count("wait")
 	if err != nil {
 		return api.Changes{}, err
 	}

@@ -16,8 +16,9 @@ const lookBack = 256
 
 func (r *request) events() error {
 	s, err := r.target()
-	from, turn, bad := r.numbers("from", "turn")
-	if err := cmp.Or(err, bad); err != nil {
+	from, badFrom := r.count("from")
+	turn, badTurn := r.count("turn")
+	if err := cmp.Or(err, badFrom, badTurn); err != nil {
 		return err
 	}
 	masker := r.presenter.Masker

@@ -28,7 +28,7 @@ func (g *Gateway) guard(next http.Handler) http.Handler {
 		w.Header().Set("Referrer-Policy", "no-referrer")
 		w.Header().Set("Cache-Control", "no-store")
 
-		limit := bodyLimit(r)
+		limit := api.BodyLimit(r.URL.Path)
 		switch origin := r.Header.Get("Origin"); {
 		case !g.answersTo(r.Host, public):
 			g.refuse(w, r, locale.ForeignHost.With(r.Host))
@@ -41,18 +41,6 @@ func (g *Gateway) guard(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 		}
 	})
-}
-
-func bodyLimit(r *http.Request) int64 {
-	const maxSignIn = 4 << 10
-	switch path := r.URL.Path; {
-	case path == "/api/signin":
-		return maxSignIn
-	case strings.HasSuffix(path, "/prompts"), strings.HasPrefix(path, "/api/web/"):
-		return api.MaxPromptBody
-	default:
-		return api.MaxBody
-	}
 }
 
 // answersTo reports whether a host's name is ours. Any other may be one that a foreign site has pointed here.

@@ -10,15 +10,11 @@ import (
 )
 
 const (
-	defaultPage = 200
-	maxPage     = 1000
 	// repaint is the least time between two versions of a message, each of which is sent whole.
 	repaint = 40 * time.Millisecond
 	// restFactor keeps the rendering of a long answer to a small share of the time.
 	restFactor = 10
 )
-
-func pageSize(asked int64) int { return int(min(cmp.Or(asked, defaultPage), maxPage)) }
 
 func (r *request) page(b *board) api.Page {
 	changed, earlier := b.take()
@@ -31,7 +27,7 @@ func (r *request) page(b *board) api.Page {
 
 func (r *request) messages() (page api.Page, _ error) {
 	s, err := r.target()
-	before, limit, bad := r.numbers("before", "limit")
+	before, limit, bad := r.paging()
 	if err := cmp.Or(err, bad); err != nil {
 		return page, err
 	}
@@ -39,7 +35,7 @@ func (r *request) messages() (page api.Page, _ error) {
 	if err != nil {
 		return page, err
 	}
-	b := r.board(&s, int(before), pageSize(limit))
+	b := r.board(&s, int(before), limit)
 	if err := r.Store.EachEvent(s.ID, 1, b.add); err != nil {
 		return page, err
 	}

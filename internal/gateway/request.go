@@ -4,16 +4,12 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"errors"
-	"io"
 	"net/http"
-	"strconv"
 	"time"
 
 	"github.com/acpbot/acpbot/commands"
 	"github.com/acpbot/acpbot/internal/event"
 	"github.com/acpbot/acpbot/internal/gateway/api"
-	"github.com/acpbot/acpbot/internal/jsoncount"
 	"github.com/acpbot/acpbot/internal/locale"
 	"github.com/acpbot/acpbot/internal/policy"
 	"github.com/acpbot/acpbot/internal/store"
@@ -87,96 +83,8 @@ func masked[T any](r *request, v T) (json.RawMessage, error) {
 	return r.presenter.Masker.MaskBytes(data), err
 }
 
-func read[In any](r *http.Request) (in In, err error) {
-	decoder := json.NewDecoder(&countedBody{Reader: r.Body})
-	decoder.DisallowUnknownFields()
-	err = decoder.Decode(&in)
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); err != nil && !tooLarge && !errors.Is(err, locale.TooManyValues) {
-		err = locale.BadRequest.With(err.Error())
-	}
-	return in, err
-}
-
-// maxValues bounds what a body of many small values takes once it is decoded.
-const maxValues = 10_000
-
-// A countedBody fails as soon as it has more than maxValues.
-type countedBody struct {
-	io.Reader
-	values jsoncount.Counter
-}
-
-func (b *countedBody) Read(p []byte) (int, error) {
-	n, err := b.Reader.Read(p)
-	if b.values.Add(p[:n]) >= maxValues {
-		return 0, locale.TooManyValues.With(maxValues)
-	}
-	return n, err
-}
-
-// numbers reads parameters of the query that count something. A missing one is zero.
-func (r *request) numbers(first, second string) (a, b int64, err error) {
-	query := r.http.URL.Query()
-	parse := func(name string) int64 {
-		n, bad := strconv.ParseUint(query.Get(name), 10, 63)
-		if bad != nil && query.Get(name) != "" {
-			err = locale.BadRequest.With(name + ": " + bad.Error())
-		}
-		return int64(n)
-	}
-	a, b = parse(first), parse(second)
-	return a, b, err
-}
-
 // asked returns the request as the command table knows it.
 func (r *request) asked() commands.Request {
 	origin := event.Origin{From: r.caller.User, Language: r.lang, Via: r.surface, Ref: rand.Text()}
 	return commands.Request{Origin: origin, At: time.Now(), Batch: new(store.Batch)}
-}
-
-// statuses are those of the refusals that are not a plain 400.
-var statuses = []struct {
-	cause  locale.Phrase
-	status int
-}{
-	{locale.BadToken, http.StatusUnauthorized},
-	{locale.ForeignHost, http.StatusForbidden},
-	{locale.ForeignOrigin, http.StatusForbidden},
-	{locale.AdminsOnly, http.StatusForbidden},
-	{locale.NotYours, http.StatusForbidden},
-	{locale.ServersLocal, http.StatusForbidden},
-	{locale.NoSuchRoute, http.StatusNotFound},
-	{locale.UnknownTarget, http.StatusNotFound},
-	{locale.UnknownToken, http.StatusNotFound},
-	{locale.BodyTooLarge, http.StatusRequestEntityTooLarge},
-	{locale.WebTooManyFiles, http.StatusRequestEntityTooLarge},
-	{locale.PromptTooLong, http.StatusRequestEntityTooLarge},
-	{locale.ContextTooLong, http.StatusRequestEntityTooLarge},
-	{locale.TooManyValues, http.StatusRequestEntityTooLarge},
-	{locale.InternalError, http.StatusInternalServerError},
-	{locale.HostClosed, http.StatusServiceUnavailable},
-}
-
-func (g *Gateway) refuse(w http.ResponseWriter, r *http.Request, err error) {
-	phrase, expected := errors.AsType[locale.Phrase](err)
-	switch tooLarge, ok := errors.AsType[*http.MaxBytesError](err); {
-	case ok:
-		phrase = locale.BodyTooLarge.With(tooLarge.Limit >> 10)
-	case expected:
-	case r.Context().Err() != nil:
-		phrase = locale.HostClosed
-	default:
-		g.Log.Error("a request to the gateway failed", "path", r.URL.Path, "error", err)
-		phrase = locale.InternalError.With(err.Error())
-	}
-	status := http.StatusBadRequest
-	for _, s := range statuses {
-		if errors.Is(phrase, s.cause) {
-			status = s.status
-		}
-	}
-	if status == http.StatusUnauthorized {
-		w.Header().Set("WWW-Authenticate", "Bearer")
-	}
-	api.Refuse(w, status, g.presenter.Masker.Mask(phrase.Plain(g.language(r))))
 }

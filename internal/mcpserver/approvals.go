@@ -59,6 +59,6 @@ func (s server) answerApproval(ctx context.Context, in decision) (done, error) {
 	default:
 		command.Name = "approve"
 	}
-	result, err := s.run(ctx, command)
+	result, err := s.client.Do(ctx, command)
 	return done{result.Text}, err
 }

@@ -2,7 +2,6 @@ package mcpserver
 
 import (
 	"cmp"
-	"errors"
 	"strings"
 	"time"
 )
@@ -72,9 +71,3 @@ func fitting(texts []string) int {
 	}
 	return len(texts)
 }
-
-type target struct {
-	Session string `json:"session" jsonschema:"the session's ID, a unique start of it, or its label"`
-}
-
-var errNoTarget = errors.New("session is empty; list_sessions shows the IDs")

@@ -6,12 +6,10 @@ package mcpserver
 
 import (
 	"context"
-	"errors"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/acpbot/acpbot/internal/gateway/api"
-	"github.com/acpbot/acpbot/internal/locale"
 	"github.com/acpbot/acpbot/internal/version"
 )
 
@@ -71,27 +69,11 @@ func add[In, Out any](m *mcp.Server, handle func(context.Context, In) (Out, erro
 	tool := &mcp.Tool{Name: name, Description: description, Annotations: hints}
 	mcp.AddTool(m, tool, func(ctx context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, Out, error) {
 		out, err := handle(ctx, in)
-		return nil, out, explain(err)
+		return nil, out, api.Explain(err)
 	})
-}
-
-func explain(err error) error {
-	if errors.Is(err, api.ErrNoDaemon) {
-		return locale.NoDaemon
-	}
-	return err
 }
 
 // done is the result of a tool that has nothing else to return.
 type done struct {
 	Result string `json:"result"`
-}
-
-// run runs a command, whose refusal is an error.
-func (s server) run(ctx context.Context, command api.Command) (api.Result, error) {
-	result, err := s.client.Run(ctx, command)
-	if err == nil && !result.OK {
-		err = errors.New(result.Text)
-	}
-	return result, err
 }

@@ -27,9 +27,13 @@ func sessionOf(s api.Session) session {
 	return session{s.ID, s.Label, s.Agent, s.Dir, present.Name(s.Owner), s.State, s.ActiveAt, s.Bindings}
 }
 
+type target struct {
+	Session string `json:"session" jsonschema:"the session's ID, a unique start of it, or its label"`
+}
+
 func (s server) resolve(ctx context.Context, t target) (api.Session, error) {
 	if t.Session == "" {
-		return api.Session{}, errNoTarget
+		return api.Session{}, errors.New("session is empty; list_sessions shows the IDs")
 	}
 	return s.client.Session(ctx, t.Session)
 }
@@ -116,19 +120,10 @@ type spawned struct {
 }
 
 func (s server) spawnSession(ctx context.Context, in spawning) (spawned, error) {
-	command := api.Command{Name: "spawn", Flags: map[string]string{"cwd": in.Dir, "label": in.Label, "model": in.Model}}
-	maps.DeleteFunc(command.Flags, func(_, value string) bool { return value == "" })
-	if in.Agent != "" {
-		command.Args = []string{in.Agent}
-	}
-	result, err := s.run(ctx, command)
-	if err != nil {
-		return spawned{}, err
-	}
-	if len(result.Sessions) == 0 {
-		return spawned{}, errors.New(result.Text)
-	}
-	return spawned{sessionOf(result.Sessions[0]), result.Text}, nil
+	flags := map[string]string{"cwd": in.Dir, "label": in.Label, "model": in.Model}
+	maps.DeleteFunc(flags, func(_, value string) bool { return value == "" })
+	started, notice, err := s.client.Spawn(ctx, in.Agent, api.Command{Flags: flags})
+	return spawned{sessionOf(started), notice}, err
 }
 
 type cancelling struct {
@@ -154,6 +149,6 @@ func (s server) runOn(ctx context.Context, t target, command api.Command) (done,
 		return done{}, err
 	}
 	command.Args = []string{string(found.ID)}
-	result, err := s.run(ctx, command)
+	result, err := s.client.Do(ctx, command)
 	return done{result.Text}, err
 }

@@ -66,7 +66,7 @@ func (s server) promptSession(ctx context.Context, in prompting) (outcome, error
 	mark := bookmark{ref: ref, from: accepted.From, session: accepted.Session}
 	out, err := s.await(ctx, mark, in.patience)
 	if err != nil && !errors.Is(err, api.ErrDiscarded) {
-		err = fmt.Errorf("the prompt was accepted, so do not send it again, but call wait_for_answer with the turn %q: %w", mark, explain(err))
+		err = fmt.Errorf("the prompt was accepted, so do not send it again, but call wait_for_answer with the turn %q: %w", mark, api.Explain(err))
 	}
 	return out, err
 }

@@ -23,8 +23,17 @@ import (
 // A Platform is a section of the configuration that can say how to fill it in.
 type Platform interface {
 	config.Section
+	// Open does no I/O.
 	Open(*slog.Logger) (chat.Adapter, error)
 	Guide() guide.Guide
+}
+
+// Sections returns platforms as package config takes them.
+func Sections(platforms []Platform) (sections []config.Section) {
+	for _, p := range platforms {
+		sections = append(sections, p)
+	}
+	return sections
 }
 
 // Options are the answers that are known beforehand. What they leave open is asked, unless Unattended is set.
@@ -83,11 +92,7 @@ func Run(ctx context.Context, console *cli.Console, platforms func() []Platform,
 
 // load checks a draft as the daemon will check the file, and masks its secrets from then on.
 func (w *wizard) load(d draft, platforms ...Platform) (*config.Config, error) {
-	var sections []config.Section
-	for _, p := range platforms {
-		sections = append(sections, p)
-	}
-	cfg, err := config.LoadDraft(w.file, d.text(), host.Builtin(), sections...)
+	cfg, err := config.LoadDraft(w.file, d.text(), host.Builtin(), Sections(platforms)...)
 	if err == nil {
 		w.masker = secret.NewMasker(cfg.Secrets)
 	}

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/acpbot/acpbot/internal/datadir"
 )
 
 // ErrNoDaemon means that nothing answers where the gateway should be.
@@ -18,27 +20,30 @@ type Address struct {
 	Token string `json:"token"`
 }
 
-// addressFile lies in the data directory, which harnesses cannot see. Its token lasts for one run.
-const addressFile = "gateway.json"
-
 // Publish leaves the address for this account's clients, until withdraw is called.
+// It lies in the data directory, which harnesses cannot see. Its token lasts for one run.
 func (a Address) Publish(dataDir string) (withdraw func(), err error) {
-	path := filepath.Join(dataDir, addressFile)
+	path := filepath.Join(dataDir, datadir.AddressFile)
 	data, _ := json.Marshal(a) // strings always encode
 	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
 		return nil, err
 	}
-	return func() { _ = os.Remove(path) }, os.Rename(path+".new", path) // one that stays is of no use to anyone
+	return func() { _ = os.Remove(path) }, os.Rename(path+".new", path) // one that stays is ignored
 }
 
-// Local finds the daemon that runs on a data directory.
+// Local finds the daemon that runs on a data directory. It ignores the address that a killed one has
+// left, since whoever has that port by now would get the caller's token and prompts.
 func Local(dataDir string) (a Address, err error) {
-	data, err := os.ReadFile(filepath.Join(dataDir, addressFile))
-	if errors.Is(err, fs.ErrNotExist) {
-		return a, fmt.Errorf("%w on %s", ErrNoDaemon, dataDir)
+	absent := fmt.Errorf("%w on %s", ErrNoDaemon, dataDir)
+	data, err := os.ReadFile(filepath.Join(dataDir, datadir.AddressFile))
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return a, absent
+	case err != nil:
+		return a, err
+	case !datadir.InUse(dataDir):
+		return a, absent
 	}
-	if err == nil {
-		err = json.Unmarshal(data, &a)
-	}
+	err = json.Unmarshal(data, &a)
 	return a, err
 }

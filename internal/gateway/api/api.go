@@ -44,10 +44,6 @@ const (
 	Subprotocol = "acpbot.v1"
 	// SurfaceHeader says which [event.Surface] a request comes from.
 	SurfaceHeader = "Acpbot-Surface"
-	// MaxBody is the longest request, in bytes.
-	MaxBody = 8 << 20
-	// MaxPromptBody is the longest that may carry files.
-	MaxPromptBody = 80 << 20
 )
 
 // An Error is a refusal, in the reader's language.
@@ -133,6 +129,14 @@ type Session struct {
 	Commands []acpclient.Command `json:"commands,omitempty"`
 	// Last is the number of its latest event.
 	Last event.Seq `json:"last,omitempty"`
+}
+
+// Busy reports whether a turn is under way.
+func (s Session) Busy() bool { return s.State == "running" || s.State == "asking" }
+
+// Resting reports whether the session is open, and nothing is under way in it.
+func (s Session) Resting() bool {
+	return (s.State == "idle" || s.State == "suspended") && len(s.Requests) == 0
 }
 
 // A Prompt is the input of one turn. Wherever the session is bound, the turn shows too.

@@ -44,6 +44,10 @@ func call[Out any](ctx context.Context, c *Client, method, path string, in any) 
 			return out, err
 		}
 	}
+	// The gateway's refusal could be lost in a broken pipe.
+	if limit := BodyLimit(path); int64(body.Len()) > limit {
+		return out, &Error{http.StatusRequestEntityTooLarge, TooLarge(limit).Plain(c.Language)}
+	}
 	address, header, err := c.prepare(path)
 	if err != nil {
 		return out, err
@@ -72,6 +76,14 @@ func unreached(err error) error {
 	return err
 }
 
+// Explain returns an error as a person should read it: a missing daemon comes with how to start one.
+func Explain(err error) error {
+	if errors.Is(err, ErrNoDaemon) {
+		return locale.NoDaemon
+	}
+	return err
+}
+
 func refusal(response *http.Response) error {
 	e := &Error{Status: response.StatusCode}
 	if json.NewDecoder(io.LimitReader(response.Body, MaxBody)).Decode(e) != nil || e.Message == "" {
@@ -80,18 +92,16 @@ func refusal(response *http.Response) error {
 	return e
 }
 
-func sessionPath(target string) string { return "/api/sessions/" + url.PathEscape(target) }
+// segment escapes dots too, or "." and ".." would lead to another route.
+func segment(text string) string { return strings.ReplaceAll(url.PathEscape(text), ".", "%2E") }
+
+func sessionPath(target string) string { return "/api/sessions/" + segment(target) }
 
 func number[N ~int | ~int64](n N) []string { return []string{strconv.FormatInt(int64(n), 10)} }
 
 // Me says who the token names.
 func (c *Client) Me(ctx context.Context) (Me, error) {
 	return call[Me](ctx, c, http.MethodGet, "/api/me", nil)
-}
-
-// Run runs a command.
-func (c *Client) Run(ctx context.Context, command Command) (Result, error) {
-	return call[Result](ctx, c, http.MethodPost, "/api/commands", command)
 }
 
 // Complete returns the command lines that continue line.
@@ -170,6 +180,6 @@ func (c *Client) Issue(ctx context.Context, g Grant) (Token, error) {
 
 // Revoke ends the token with an ID, or all of a person's.
 func (c *Client) Revoke(ctx context.Context, which string) error {
-	_, err := call[struct{}](ctx, c, http.MethodDelete, "/api/tokens/"+url.PathEscape(which), nil)
+	_, err := call[struct{}](ctx, c, http.MethodDelete, "/api/tokens/"+segment(which), nil)
 	return err
 }
