@@ -16,6 +16,11 @@ var (
 	ErrRejected = errors.New("rejected by the platform")
 )
 
+// IsFinal reports whether err is one that a retry cannot cure.
+func IsFinal(err error) bool {
+	return errors.Is(err, ErrRejected) || errors.Is(err, ErrMessageGone) || errors.Is(err, ErrConversationGone)
+}
+
 // A RateLimitError means that the chat must get no request for a while.
 type RateLimitError struct {
 	RetryAfter time.Duration

@@ -30,7 +30,7 @@ func revokedCredentialsFail(c *trial) {
 
 func (c *trial) wantRetry(err error) {
 	c.Helper()
-	if err == nil || errors.Is(err, chat.ErrRejected) || errors.Is(err, chat.ErrMessageGone) || errors.Is(err, chat.ErrConversationGone) {
+	if err == nil || chat.IsFinal(err) {
 		c.Fatalf("error = %v, want one that is retried", err)
 	}
 	c.wantNoSecrets(err.Error())
@@ -65,7 +65,7 @@ func goneConversationIsReported(c *trial) {
 
 // failEach makes each kind of call fail once. An adapter that tried again would succeed, and return no error.
 func (c *trial) failEach(f Fault, check func(error)) {
-	ctx, asked, m := c.Context(), c.say(c.dm, "hello"), c.send(c.dm, c.part("first"))
+	ctx, asked, m, spare := c.Context(), c.say(c.dm, "hello"), c.send(c.dm, c.part("first")), c.send(c.dm, c.part("spare"))
 	send := func(part chat.Part) error {
 		_, err := c.adapter.Send(ctx, c.dm, part)
 		return err
@@ -74,7 +74,7 @@ func (c *trial) failEach(f Fault, check func(error)) {
 		CallSend:   func() error { return send(c.part("second")) },
 		CallUpload: func() error { return send(chat.Part{Key: c.key(), File: &chat.File{Name: "a", Data: []byte("a")}}) },
 		CallEdit:   func() error { return c.adapter.Edit(ctx, m.Ref, c.part("edited")) },
-		CallDelete: func() error { return c.adapter.Delete(ctx, c.send(c.dm, c.part("third")).Ref) },
+		CallDelete: func() error { return c.adapter.Delete(ctx, spare.Ref) },
 		CallReact:  func() error { return c.adapter.React(ctx, asked) },
 	} {
 		c.Logf("%s on %s", f.Failure, call)

@@ -131,3 +131,11 @@ func historyFollowsPages(c *trial) {
 		}
 	}
 }
+
+// A history that gave up would be asked again from its first page.
+func historyOutwaitsARateLimit(c *trial) {
+	c.requireHistory()
+	c.say(c.dm, "hello")
+	c.seen.Inject(Fault{Failure: RateLimit, RetryAfter: time.Second, Call: CallHistory, Times: 1})
+	want(c, "messages", len(c.history(c.dm, time.Now().Add(-time.Hour))), 1)
+}

@@ -2,6 +2,7 @@ package adaptertest
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -33,6 +34,19 @@ func messageIsSentEditedAndDeleted(c *trial) {
 	c.check(c.adapter.Delete(ctx, m.Ref))
 	want(c, "deleted", c.now(m.Ref).Deleted, true)
 	c.wantError(c.adapter.Edit(ctx, m.Ref, c.part("late")), chat.ErrMessageGone)
+}
+
+func anyLabelsFitBesideAFullText(c *trial) {
+	to := c.sim.Thread(c.sim.Forum())
+	for _, label := range []string{strings.Repeat("选", 200), strings.Repeat(`"`, 200), " "} {
+		part := chat.Part{Key: c.key(), Text: c.adapter.Render(strings.Repeat("问", 3*c.adapter.Limits().Text))[0], Notify: c.sim.UserID(User)}
+		for i := range 25 {
+			part.Buttons = append(part.Buttons, chat.Button{Label: label, Action: chat.Action(fmt.Sprintf("%0*d", chat.MaxAction, i))})
+		}
+		m := c.send(to, part)
+		want(c, "buttons", len(m.Buttons), 25)
+		c.check(c.adapter.Edit(c.Context(), m.Ref, part))
+	}
 }
 
 func (c *trial) wantError(got, want error) {

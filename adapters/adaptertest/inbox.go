@@ -28,9 +28,8 @@ func (in Inbox) Missed(context.Context, chat.Platform) error {
 	return nil
 }
 
-// Connect runs a [chat.Historian]'s adapter until the test ends, and returns once it is connected.
-func Connect(t *testing.T, a chat.Adapter) Inbox {
-	t.Helper()
+// Start runs an adapter until the test ends.
+func Start(t *testing.T, a chat.Adapter) Inbox {
 	in, ended := Inbox{make(chan chat.Event, 100), make(chan struct{}, 100)}, make(chan error)
 	go func() { ended <- a.Run(t.Context(), in) }()
 	t.Cleanup(func() {
@@ -38,6 +37,13 @@ func Connect(t *testing.T, a chat.Adapter) Inbox {
 			t.Errorf("Run returned %v", err)
 		}
 	})
+	return in
+}
+
+// Connect starts a [chat.Historian]'s adapter, and returns once it is connected.
+func Connect(t *testing.T, a chat.Adapter) Inbox {
+	t.Helper()
+	in := Start(t, a)
 	Next(t, in.Gaps)
 	return in
 }

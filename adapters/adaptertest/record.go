@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"testing"
 	"time"
 
 	"github.com/acpbot/acpbot/chat"
@@ -22,7 +23,8 @@ type Record struct {
 	traffic    Traffic
 	violations []string
 	faults     []*Fault
-	changed    signal // traffic changed
+	calls      map[string][]time.Time // by the key of a rate limit, once those are enforced
+	changed    signal                 // traffic changed
 	reordering reordering
 }
 
@@ -143,6 +145,15 @@ func (r *Record) NoteViolation(format string, args ...any) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.violations = append(r.violations, fmt.Sprintf(format, args...))
+}
+
+// ForbidViolations fails a test that ends with any.
+func (r *Record) ForbidViolations(tb testing.TB) {
+	tb.Cleanup(func() {
+		for _, violation := range r.TakeViolations() {
+			tb.Errorf("the adapter broke a rule of the platform: %s", violation)
+		}
+	})
 }
 
 // TakeViolations returns the violations since it was last called.

@@ -4,14 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"strconv"
-	"strings"
-	"time"
 
 	"github.com/bwmarrin/discordgo"
 
 	"github.com/acpbot/acpbot/adapters/transport"
-	"github.com/acpbot/acpbot/chat"
 )
 
 // api makes REST calls, one attempt each. It leaves out the SDK's typed methods, which
@@ -21,25 +17,12 @@ type api struct {
 	base    string
 }
 
-type roundTripper struct{ *transport.Client }
-
-// RoundTrip reads the wait of a rate limit that comes as a page from Discord's edge. The SDK looks only for JSON.
-func (r roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
-	resp, err := r.Do(req)
-	if err != nil || resp.StatusCode != http.StatusTooManyRequests || strings.Contains(resp.Header.Get("Content-Type"), "json") {
-		return resp, err
-	}
-	_ = resp.Body.Close()
-	seconds, _ := strconv.Atoi(resp.Header.Get("Retry-After"))
-	return nil, &chat.RateLimitError{RetryAfter: time.Duration(max(seconds, 1)) * time.Second}
-}
-
 func newAPI(address, token string, client *transport.Client) api {
 	return api{base: address + "/api/v" + discordgo.APIVersion, session: &discordgo.Session{
 		Token:     "Bot " + token,
 		UserAgent: "DiscordBot (https://github.com/acpbot/acpbot, " + discordgo.VERSION + ")",
 		Client: &http.Client{
-			Transport:     roundTripper{client},
+			Transport:     &limiter{client: client},
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		},
 	}}

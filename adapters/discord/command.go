@@ -9,6 +9,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/locale"
 	"github.com/acpbot/acpbot/internal/markdown"
@@ -41,8 +42,8 @@ type translations struct {
 
 func define(kind int, name string, describe func(locale.Language) string) definition {
 	return definition{
-		Type: kind, Name: name, Description: label(describe(locale.English), maxName),
-		Translations: translations{label(describe(locale.Chinese), maxName)},
+		Type: kind, Name: name, Description: transport.Label(describe(locale.English), maxName),
+		Translations: translations{transport.Label(describe(locale.Chinese), maxName)},
 	}
 }
 
@@ -53,7 +54,7 @@ func (a *adapter) command() definition {
 	for _, item := range a.menu.Commands[:min(len(a.menu.Commands), maxOptions-1)] {
 		sub := define(typeSubcommand, item.Name, func(lang locale.Language) string { return item.Summary[string(lang)] })
 		if item.Args != "" {
-			sub.Options = []definition{{Type: typeString, Name: "args", Description: label(item.Args, maxName), Autocomplete: true}}
+			sub.Options = []definition{{Type: typeString, Name: "args", Description: transport.Label(item.Args, maxName), Autocomplete: true}}
 		}
 		command.Options = append(command.Options, sub)
 	}
@@ -110,7 +111,7 @@ func (g *gateway) onCommand(ctx context.Context, i interaction, event chat.Event
 		r = completions(chosen, g.menu.Complete(event.From, event.Conversation, chosen+typed))
 	} else {
 		event.Message = &chat.Message{Text: strings.TrimSpace("/acp " + chosen + typed), Mentioned: true}
-		if err := g.put(ctx, event); err != nil {
+		if err := g.inbox.Put(ctx, event); err != nil {
 			return err
 		}
 		r = response{discordgo.InteractionResponseChannelMessageWithSource, private(plain(event.Message.Text))}

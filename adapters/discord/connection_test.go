@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/acpbot/acpbot/adapters/adaptertest"
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/internal/locale"
 )
 
@@ -16,7 +17,7 @@ func eventually(t *testing.T, what string, holds func() bool) {
 	ctx, cancel := context.WithTimeout(t.Context(), adaptertest.Patience)
 	defer cancel()
 	for !holds() {
-		if !pause(ctx, 5*time.Millisecond) {
+		if !transport.Pause(ctx, 5*time.Millisecond) {
 			t.Fatalf("still waiting for %s", what)
 		}
 	}
@@ -86,4 +87,24 @@ func TestNoSessionBeginsOnASpentAllowance(t *testing.T) {
 	if err := (&gateway{adapter: a}).prepareSession(ctx); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("error = %v, want a wait that outlasts the context", err)
 	}
+}
+
+func TestOnlyASessionThatCannotResumeLeavesAGap(t *testing.T) {
+	a, sim := simulated(t)
+	in := adaptertest.Connect(t, a)
+	sim.InvalidateSession(true)
+	eventually(t, "a resume", func() bool { return sim.Counts().Resumes == 1 })
+	sim.InvalidateSession(false)
+	adaptertest.Next(t, in.Gaps)
+	if got := sim.Counts(); got.Identifies != 2 || got.Resumes != 1 {
+		t.Errorf("counts = %+v, want one resume and then a new session", got)
+	}
+}
+
+func TestHeartbeatIsSentOnRequest(t *testing.T) {
+	a, sim := simulated(t)
+	sim.SetHeartbeat(1000 * time.Hour)
+	adaptertest.Connect(t, a)
+	sim.AskForHeartbeat()
+	eventually(t, "a heartbeat", func() bool { return sim.Counts().Heartbeats > 0 })
 }

@@ -18,9 +18,6 @@ func translate(err error) error {
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		return failed.Err
 	}
-	if limit, ok := errors.AsType[*discordgo.RateLimitError](err); ok {
-		return &chat.RateLimitError{RetryAfter: limit.RetryAfter}
-	}
 	switch status := statusOf(err); {
 	case refused(err, discordgo.ErrCodeUnknownChannel, discordgo.ErrCodeMissingAccess, discordgo.ErrCodeCannotSendMessagesToThisUser):
 		return fmt.Errorf("%w: %w", chat.ErrConversationGone, err)
@@ -51,9 +48,4 @@ func refused(err error, codes ...int) bool {
 		return ok && slices.Contains(codes, 0)
 	}
 	return slices.Contains(codes, refusal.Message.Code)
-}
-
-// isFinal reports whether Discord did nothing, and would do nothing if asked again.
-func isFinal(err error) bool {
-	return errors.Is(err, chat.ErrRejected) || errors.Is(err, chat.ErrConversationGone)
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"github.com/acpbot/acpbot/chat"
-	"github.com/acpbot/acpbot/internal/locale"
 )
 
 var errMalformed = errors.New("malformed event")
@@ -34,7 +33,7 @@ func (g *gateway) dispatch(ctx context.Context, f frame) (err error) {
 	case "INTERACTION_CREATE":
 		err = handle(ctx, f, g.onInteraction)
 	}
-	if f.Type != "READY" && (errors.Is(err, errMalformed) || isFinal(err)) {
+	if f.Type != "READY" && (errors.Is(err, errMalformed) || chat.IsFinal(err)) {
 		g.log.Warn("skipping an event from Discord", "type", f.Type, "error", err)
 	} else if err != nil {
 		return err
@@ -51,14 +50,6 @@ func handle[T any](ctx context.Context, f frame, handler func(context.Context, T
 	return handler(ctx, event)
 }
 
-func (g *gateway) put(ctx context.Context, event chat.Event) error {
-	if err := g.inbox.Put(ctx, event); err != nil {
-		return locale.DiscordNotStored.With(err)
-	}
-	g.link.Worked()
-	return nil
-}
-
 type ready struct {
 	session
 	User user `json:"user"`
@@ -67,10 +58,9 @@ type ready struct {
 func (g *gateway) onReady(ctx context.Context, r ready) error {
 	g.directory.me.Store(&r.User)
 	if err := g.inbox.Missed(ctx, platform); err != nil {
-		return locale.DiscordNotStored.With(err)
+		return err
 	}
 	g.session = r.session
-	g.link.Up()
 	return nil
 }
 
@@ -102,7 +92,7 @@ func (g *gateway) onDeleted(ctx context.Context, c channel) error {
 		return errMalformed
 	}
 	g.directory.channels.Delete(c.ID)
-	return g.put(ctx, chat.Event{ID: chat.EventID("deleted/" + c.ID), Conversation: c.conversation(), At: time.Now(), Deleted: &chat.Deleted{}})
+	return g.inbox.Put(ctx, chat.Event{ID: chat.EventID("deleted/" + c.ID), Conversation: c.conversation(), At: time.Now(), Deleted: &chat.Deleted{}})
 }
 
 func (g *gateway) onMessage(ctx context.Context, m message) error {
@@ -117,7 +107,7 @@ func (g *gateway) onMessage(ctx context.Context, m message) error {
 	if err != nil {
 		return err
 	}
-	return g.put(ctx, *event)
+	return g.inbox.Put(ctx, *event)
 }
 
 // source returns the channel of an event. Outside servers, a bot has only DMs.

@@ -19,11 +19,7 @@ func simulated(t *testing.T) (*adapter, *discordtest.Server) {
 	sim := discordtest.New(t)
 	a, err := open(sim, slog.New(slog.DiscardHandler))
 	check(t, err)
-	t.Cleanup(func() {
-		if violations := sim.TakeViolations(); len(violations) > 0 {
-			t.Errorf("broken rules: %q", violations)
-		}
-	})
+	sim.ForbidViolations(t)
 	return a.(*adapter), sim
 }
 

@@ -3,13 +3,13 @@ package discord
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
 	"time"
 
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
 )
 
@@ -58,15 +58,8 @@ type search struct {
 	events  []chat.Event
 }
 
-// get waits out a rate limit. Starting over would spend the same calls on the same pages, and never reach the last.
 func (s *search) get(ctx context.Context, path string, result any) error {
-	for {
-		err := s.api.get(ctx, path, result)
-		limit, ok := errors.AsType[*chat.RateLimitError](err)
-		if !ok || !pause(ctx, limit.RetryAfter) {
-			return err
-		}
-	}
+	return transport.Outwait(ctx, func() error { return s.api.get(ctx, path, result) })
 }
 
 func (s *search) readThreads(ctx context.Context, parent channel) error {
@@ -77,14 +70,14 @@ func (s *search) readThreads(ctx context.Context, parent channel) error {
 				Last chat.MessageID `json:"last_message_id"`
 			} `json:"threads"`
 		}
-		if err := s.get(ctx, path, &list); err != nil && !isFinal(err) {
+		if err := s.get(ctx, path, &list); err != nil && !chat.IsFinal(err) {
 			return err
 		}
 		for _, thread := range list.Threads {
 			if thread.Parent != parent.ID || snowflakeOf(thread.Last) < snowflakeAt(s.since) {
 				continue
 			}
-			if err := s.readChannel(ctx, thread.channel); err != nil && !isFinal(err) {
+			if err := s.readChannel(ctx, thread.channel); err != nil && !chat.IsFinal(err) {
 				return err
 			}
 		}
@@ -116,7 +109,7 @@ func (s *search) readChannel(ctx context.Context, c channel) error {
 func (s *search) add(ctx context.Context, in channel, m message) error {
 	author, known := s.members[m.Author.ID]
 	if !known && in.Guild != "" && len(s.roles) > 0 {
-		if err := s.get(ctx, in.Guild.path()+"/members/"+url.PathEscape(string(m.Author.ID)), &author); err != nil && !isFinal(err) {
+		if err := s.get(ctx, in.Guild.path()+"/members/"+url.PathEscape(string(m.Author.ID)), &author); err != nil && !chat.IsFinal(err) {
 			return err
 		}
 		s.members[m.Author.ID] = author

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
 )
 
@@ -100,12 +101,7 @@ func (g *gateway) onClick(ctx context.Context, i interaction, event chat.Event) 
 			event.Click.Text += input.Value
 		}
 	}
-	drop := g.clicks.Hold(ctx, event.Click.Ref, clickPatience, func(r response) error { return g.respond(ctx, i, r) })
-	err := g.put(ctx, event)
-	if err != nil {
-		drop()
-	}
-	return err
+	return g.clicks.Put(ctx, g.inbox, event, clickPatience, func(r response) error { return g.respond(ctx, i, r) })
 }
 
 func (a *adapter) Toast(ctx context.Context, _ chat.Conversation, click chat.Click, text string) error {
@@ -121,7 +117,7 @@ func (a *adapter) Toast(ctx context.Context, _ chat.Conversation, click chat.Cli
 }
 
 func (a *adapter) Ask(_ context.Context, _ chat.Conversation, click chat.Click, form chat.Form) error {
-	title := label(form.Title, maxFormTitle)
+	title := transport.Label(form.Title, maxFormTitle)
 	input := discordgo.TextInput{CustomID: "text", Label: title, Style: discordgo.TextInputParagraph, Required: true}
 	held, err := a.clicks.Answer(click.Ref, response{discordgo.InteractionResponseModal, struct {
 		Action chat.Action            `json:"custom_id"`

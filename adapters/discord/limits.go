@@ -1,8 +1,12 @@
 package discord
 
 import (
+	"encoding/json"
+	"net/http"
+	"strings"
 	"time"
 
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
 )
 
@@ -43,4 +47,39 @@ func (*adapter) Budgets(to chat.Conversation, call chat.Call) []chat.Budget {
 		{Key: route + ":" + string(channelOf(to)), Every: 1700 * time.Millisecond, Burst: 3},
 		{Key: "all", Every: 25 * time.Millisecond, Burst: 8},
 	}
+}
+
+// A limiter reads Discord's rate limits. The SDK overlooks that one is global, and
+// fails on one that comes as a page from Discord's edge, which bans the whole address.
+type limiter struct {
+	client *transport.Client
+	holds  transport.Holds
+}
+
+func (l *limiter) RoundTrip(req *http.Request) (*http.Response, error) {
+	scope := "bot"
+	if strings.Contains(req.URL.Path, "/interactions/") || strings.Contains(req.URL.Path, "/webhooks/") {
+		scope = "interactions" // The bot's global limit does not bind their answers.
+	}
+	if err := l.holds.Check(scope); err != nil {
+		return nil, err
+	}
+	resp, err := l.client.Do(req)
+	if err != nil || resp.StatusCode != http.StatusTooManyRequests {
+		return resp, err
+	}
+	defer resp.Body.Close()
+	var limit struct {
+		Seconds float64 `json:"retry_after"`
+		Global  bool    `json:"global"`
+	}
+	isPage := json.NewDecoder(resp.Body).Decode(&limit) != nil
+	wait := time.Duration(limit.Seconds * float64(time.Second))
+	if wait <= 0 {
+		wait = transport.RetryAfter(resp.Header, "Retry-After")
+	}
+	if limit.Global || isPage {
+		l.holds.Begin(scope, wait)
+	}
+	return nil, &chat.RateLimitError{RetryAfter: wait}
 }

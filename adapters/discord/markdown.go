@@ -1,7 +1,6 @@
 package discord
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -54,9 +53,4 @@ func plain(text string) string {
 		lines[i] = escapeProse(line)
 	}
 	return strings.Join(lines, "\n")
-}
-
-// label returns text that Discord takes as a name: one line, never empty, and within a limit.
-func label(text string, limit int) string {
-	return markdown.Shorten(cmp.Or(strings.Join(strings.Fields(text), " "), "…"), limit)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
 )
 
@@ -98,7 +99,7 @@ func (a *adapter) messageEvent(ctx context.Context, in channel, m message) (*cha
 	}, nil
 }
 
-var openingMention = regexp.MustCompile(`^\s*(<@[!&]?\d+>)[,:，：]*\s*`)
+var openingMention = regexp.MustCompile(`^\s*(<@[!&]?\d+>)`)
 
 // read takes the mentions that mean the bot.
 func (m message) read(names []string) *chat.Message {
@@ -106,7 +107,7 @@ func (m message) read(names []string) *chat.Message {
 	read := &chat.Message{ID: m.ID, Mentioned: slices.ContainsFunc(names, func(name string) bool { return strings.Contains(text, name) })}
 	if opening := openingMention.FindStringSubmatch(text); opening != nil {
 		if read.ForOther = !slices.Contains(names, opening[1]); !read.ForOther {
-			text = text[len(opening[0]):]
+			text = transport.AfterMention(text[len(opening[0]):])
 		}
 	}
 	read.Text = m.typed(text)

@@ -1,13 +1,16 @@
 package discord
 
 import (
+	"errors"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/acpbot/acpbot/adapters/adaptertest"
 	"github.com/acpbot/acpbot/adapters/discord/discordtest"
 	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/internal/locale"
 )
 
 func TestARoleListsItsMembersAlsoInTheHistory(t *testing.T) {
@@ -68,5 +71,17 @@ func TestADeletedThreadIsReportedAfterMalformedEvents(t *testing.T) {
 	sim.DeleteConversation(thread)
 	if e := adaptertest.Next(t, in.Events); e.Deleted == nil || e.Conversation != thread || sim.Counts().Resumes > 0 {
 		t.Errorf("got %+v after %+v, want the end of %s on the same connection", e, sim.Counts(), thread)
+	}
+}
+
+func TestExpiredLinkIsNamed(t *testing.T) {
+	a, sim := simulated(t)
+	in := adaptertest.Connect(t, a)
+	sim.Say(adaptertest.Post{From: adaptertest.User, In: sim.Group(), Files: []adaptertest.Upload{{Name: "a", Data: []byte("a")}}})
+	sim.ExpireLinks()
+	for _, file := range []chat.Attachment{adaptertest.Next(t, in.Events).Message.Attachments[0], {}} {
+		if _, err := a.Download(t.Context(), file); !errors.Is(err, chat.ErrRejected) || !strings.Contains(err.Error(), locale.DiscordNoFile.Error()) {
+			t.Errorf("%q gives %v", file.Ref, err)
+		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/bwmarrin/discordgo"
 	"github.com/gorilla/websocket"
 
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/locale"
 )
@@ -53,7 +54,7 @@ type gateway struct {
 func (a *adapter) Run(ctx context.Context, inbox chat.Inbox) error {
 	defer a.client.CloseIdleConnections()
 	defer a.answers.Wait()
-	g := &gateway{adapter: a, inbox: inbox}
+	g := &gateway{adapter: a, inbox: a.link.Inbox(inbox, locale.DiscordNotStored)}
 	a.link.Keep(ctx, a.log, diagnose, func() error {
 		err := g.connect(ctx)
 		switch {
@@ -101,51 +102,10 @@ func (g *gateway) prepareSession(ctx context.Context) error {
 	}
 	if wait := entry.Allowance.wait(); wait > 0 {
 		g.log.Warn(entry.Allowance.warning().Error())
-		if !pause(ctx, wait) {
+		if !transport.Pause(ctx, wait) {
 			return ctx.Err()
 		}
 	}
 	g.session.Address = entry.Address
 	return nil
-}
-
-type entrance struct {
-	Address   string    `json:"url"`
-	Allowance allowance `json:"session_start_limit"`
-}
-
-func (a *adapter) entrance(ctx context.Context) (e entrance, err error) {
-	err = a.api.get(ctx, "/gateway/bot", &e)
-	return e, err
-}
-
-// An allowance is how often the bot may still identify today. Past it, Discord resets the token.
-type allowance struct {
-	Total       int64 `json:"total"`
-	Remaining   int64 `json:"remaining"`
-	ResetMillis int64 `json:"reset_after"`
-}
-
-// wait spreads the last fifth of the allowance over the rest of its day, and leaves a reserve.
-// It comes before an Identify and needs only Discord's own count, so it holds in a crash loop too.
-func (a allowance) wait() time.Duration {
-	const reserve = 10
-	if a.Remaining > max(a.Total/5, reserve) {
-		return 0
-	}
-	return time.Duration(a.ResetMillis/max(1, a.Remaining-reserve)) * time.Millisecond
-}
-
-func (a allowance) warning() locale.Phrase {
-	return locale.DiscordFewLogins.With(a.Remaining, a.wait().Round(time.Second).String())
-}
-
-// pause reports false if ctx ends first.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }

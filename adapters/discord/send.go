@@ -14,6 +14,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
 )
 
@@ -47,7 +48,7 @@ func newPost(part chat.Part) post {
 	for buttons := range slices.Chunk(part.Buttons, buttonsInRow) {
 		var row discordgo.ActionsRow
 		for _, b := range buttons {
-			row.Components = append(row.Components, discordgo.Button{Label: label(b.Label, maxLabel), CustomID: string(b.Action), Style: styleOf(b)})
+			row.Components = append(row.Components, discordgo.Button{Label: transport.Label(b.Label, maxLabel), CustomID: string(b.Action), Style: styleOf(b)})
 		}
 		p.Components = append(p.Components, row)
 	}

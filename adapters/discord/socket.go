@@ -14,6 +14,7 @@ import (
 	"github.com/bwmarrin/discordgo"
 	"github.com/gorilla/websocket"
 
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/internal/locale"
 )
 
@@ -32,7 +33,7 @@ const (
 
 const (
 	intents = discordgo.IntentGuilds | discordgo.IntentGuildMessages | discordgo.IntentDirectMessages | discordgo.IntentMessageContent
-	// patience is how long a write may take, and a new connection may go without an event.
+	// patience is how long a new connection may go without an event.
 	patience = 30 * time.Second
 )
 
@@ -49,8 +50,7 @@ type frame struct {
 // as it opens, and counts an event as received before it is stored.
 type socket struct {
 	*gateway
-	conn       *websocket.Conn
-	writing    sync.Mutex
+	conn       *transport.Socket
 	received   atomic.Int64
 	unanswered atomic.Bool
 }
@@ -66,8 +66,7 @@ func (s *socket) serve(run context.Context) error {
 		if run.Err() != nil {
 			code = websocket.CloseNormalClosure // This ends the session, and shows the bot as offline.
 		}
-		_ = s.conn.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(code, ""), time.Now().Add(time.Second))
-		_ = s.conn.Close()
+		s.conn.HangUp(code)
 	})
 	interval, err := s.greet()
 	if err != nil {
@@ -86,7 +85,8 @@ func (s *socket) greet() (time.Duration, error) {
 			Millis float64 `json:"heartbeat_interval"`
 		} `json:"d"`
 	}
-	if err := errors.Join(s.conn.SetReadDeadline(time.Now().Add(patience)), s.conn.ReadJSON(&hello)); err != nil {
+	s.conn.Expect(patience)
+	if err := s.conn.ReadJSON(&hello); err != nil {
 		return 0, err
 	}
 	if hello.Op != opHello || hello.Data.Millis < 1 {
@@ -149,7 +149,7 @@ func (s *socket) listen(ctx context.Context) error {
 
 // keepBeating fails if a heartbeat has no answer when the next is due.
 func (s *socket) keepBeating(ctx context.Context, interval time.Duration) error {
-	for wait := rand.N(interval); pause(ctx, wait); wait = interval { //nolint:gosec // jitter
+	for wait := rand.N(interval); transport.Pause(ctx, wait); wait = interval { //nolint:gosec // jitter
 		if s.unanswered.Swap(true) {
 			return locale.DiscordSilent
 		}
@@ -166,12 +166,7 @@ func (s *socket) beat() error {
 }
 
 func (s *socket) write(op opcode, data any) error {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	if err := s.conn.SetWriteDeadline(time.Now().Add(patience)); err != nil {
-		return err
-	}
-	return s.conn.WriteJSON(struct {
+	return s.conn.SendJSON(struct {
 		Op   opcode `json:"op"`
 		Data any    `json:"d"`
 	}{op, data})

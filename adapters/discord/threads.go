@@ -7,6 +7,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/locale"
 )
@@ -26,7 +27,7 @@ func (a *adapter) OpenThread(ctx context.Context, under chat.MessageRef, title s
 	if parent.Guild == "" {
 		return chat.Conversation{}, &chat.NoThreadsError{Reason: locale.DiscordNoDirectThreads}
 	}
-	path, start := parent.ID.path(), threadStart{Name: label(title, maxName)}
+	path, start := parent.ID.path(), threadStart{Name: transport.Label(title, maxName)}
 	switch {
 	case parent.isForum():
 		start.Message = new(newPost(chat.Part{Text: plain(start.Name)}))
@@ -43,7 +44,7 @@ func (a *adapter) OpenThread(ctx context.Context, under chat.MessageRef, title s
 		return chat.Conversation{Platform: platform, Chat: under.Conversation.Chat, Thread: chat.ThreadID(under.ID)}, nil
 	case under.ID != "" && refused(err, discordgo.ErrCodeUnknownMessage):
 		return a.OpenThread(ctx, chat.MessageRef{Conversation: under.Conversation}, title)
-	case isFinal(err) && !refused(err, discordgo.ErrCodeUnknownChannel):
+	case chat.IsFinal(err) && !refused(err, discordgo.ErrCodeUnknownChannel):
 		a.log.Info("Discord refused a thread", "channel", parent.ID, "error", err)
 		return chat.Conversation{}, &chat.NoThreadsError{Reason: locale.DiscordNoThreads}
 	case err != nil:

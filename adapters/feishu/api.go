@@ -5,10 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
-	"strconv"
+	"strings"
 	"time"
 
 	larkcore "github.com/larksuite/oapi-sdk-go/v3/core"
@@ -23,6 +22,7 @@ import (
 type api struct {
 	sdk    larkcore.Config
 	client *transport.Client
+	holds  transport.Holds
 
 	// busy guards the token. Unlike with a mutex, a caller can give up waiting for a renewal that hangs.
 	busy    chan struct{}
@@ -89,34 +89,33 @@ func (c *api) currentToken(ctx context.Context, stale string) (string, error) {
 
 // request decodes the whole answer into result. An empty token sends none.
 func (c *api) request(ctx context.Context, token, method, path string, body, result any) error {
+	route := routeOf(method, path)
+	if err := c.holds.Check(route); err != nil {
+		return err
+	}
 	resp, err := larkcore.Request(ctx, &larkcore.ApiReq{HttpMethod: method, ApiPath: path, Body: body}, &c.sdk, larkcore.WithTenantAccessToken(token))
 	if err != nil {
 		return err
 	}
 	if err := verdict(resp.StatusCode, resp.Header, resp.RawBody); err != nil {
+		if limit, ok := errors.AsType[appLimit](err); ok {
+			c.holds.Begin(route, limit.RetryAfter)
+		}
 		return err
 	}
 	return json.Unmarshal(resp.RawBody, result)
 }
 
-// verdict returns the error in an answer, whose status may be 200 all the same.
-func verdict(status int, header http.Header, body []byte) error {
-	var r refusal
-	err := json.Unmarshal(body, &r)
-	switch {
-	case status == http.StatusTooManyRequests, isThrottle(r.Code):
-		seconds, _ := strconv.Atoi(header.Get("X-Ogw-Ratelimit-Reset"))
-		return &chat.RateLimitError{RetryAfter: time.Duration(max(seconds, 1)) * time.Second}
-	case status == http.StatusRequestEntityTooLarge:
-		return fmt.Errorf("%w: the request is too large", chat.ErrRejected)
-	case isInternal(r.Code): // No refusal, since the call may have had its effect.
-		return errors.New(r.Error())
-	case err != nil, status >= http.StatusInternalServerError, r.Code == 0 && status != http.StatusOK:
-		return fmt.Errorf("unexpected answer with HTTP status %d", status)
-	case r.Code != 0:
-		return &r
+// routeOf names a call whatever its arguments, by leaving out each step of its path that is no plain word.
+func routeOf(method, path string) string {
+	path, _, _ = strings.Cut(path, "?")
+	steps := strings.Split(path, "/")
+	for i, step := range steps {
+		if strings.ContainsAny(step, "_0123456789") {
+			steps[i] = "*"
+		}
 	}
-	return nil
+	return method + " " + strings.Join(steps, "/")
 }
 
 func messagePath(id chat.MessageID) string { return "im/v1/messages/" + url.PathEscape(string(id)) }

@@ -3,6 +3,7 @@ package feishu
 import (
 	"cmp"
 
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/markdown"
 )
@@ -62,9 +63,9 @@ func newCard(elements ...element) card {
 
 func plainText(text string) *element { return &element{Tag: "plain_text", Content: text} }
 
-func button(b chat.Button, value buttonValue) element {
+func button(b chat.Button, limit int, value buttonValue) element {
 	return element{
-		Tag: "button", Text: plainText(markdown.Shorten(b.Label, maxLabel)), Type: cmp.Or(string(b.Style), "default"),
+		Tag: "button", Text: plainText(transport.Label(b.Label, limit)), Type: cmp.Or(string(b.Style), "default"),
 		Behaviors: []behavior{{"callback", value}},
 	}
 }
@@ -78,25 +79,31 @@ func simpleCard(in chat.Conversation, part chat.Part) card {
 	return cardAround(element{Tag: "div", Text: plainText(unescape(part.Text))}, in, part)
 }
 
+// cardAround shortens the labels as far as it must, since Feishu refuses a card that is too large.
 func cardAround(text element, in chat.Conversation, part chat.Part) card {
 	elements := []element{text}
 	if part.Notify != "" {
 		elements = append(elements, element{Tag: "markdown", Content: "<at id=" + string(part.Notify) + "></at>"})
 	}
-	if len(part.Buttons) > 0 {
+	if len(part.Buttons) == 0 {
+		return newCard(elements...)
+	}
+	for limit := maxLabel; ; limit = limit * 3 / 4 {
 		row := element{Tag: "column_set", FlexMode: "flow"}
 		for _, b := range part.Buttons {
 			row.Columns = append(row.Columns, element{
-				Tag: "column", Width: "auto", Elements: []element{button(b, buttonValue{Action: b.Action, Thread: in.Thread})},
+				Tag: "column", Width: "auto", Elements: []element{button(b, limit, buttonValue{Action: b.Action, Thread: in.Thread})},
 			})
 		}
-		elements = append(elements, row)
+		// A request holds the card as JSON inside a string.
+		if c := newCard(append(elements, row)...); limit == 1 || len(encode(encode(c))) <= maxCardBytes {
+			return c
+		}
 	}
-	return newCard(elements...)
 }
 
 func formCard(title, submit string, value buttonValue) card {
-	send := button(chat.Button{Label: submit, Style: chat.Primary}, value)
+	send := button(chat.Button{Label: submit, Style: chat.Primary}, maxLabel, value)
 	send.Name, send.FormAction = "submit", "submit"
 	return newCard(element{Tag: "div", Text: plainText(markdown.Shorten(title, maxInput))}, element{Tag: "form", Name: "form", Elements: []element{
 		{Tag: "input", Name: "text", InputType: "multiline_text", Width: "fill", MaxLength: maxInput, Required: true}, send,

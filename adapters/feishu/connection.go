@@ -9,15 +9,14 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/gorilla/websocket"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/acpbot/acpbot/adapters/feishu/internal/frame"
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
-	"github.com/acpbot/acpbot/internal/locale"
 )
 
 const (
@@ -25,7 +24,7 @@ const (
 	maxFragments  = 256
 	// maxBacklog is how many events may wait while clicks pass them.
 	maxBacklog = 256
-	// grace is how long a write may take, and how late a pong may be.
+	// grace is how late a pong may be.
 	grace = 5 * time.Second
 )
 
@@ -34,11 +33,10 @@ const (
 type connection struct {
 	*adapter
 	inbox     chat.Inbox
-	socket    *websocket.Conn
+	socket    *transport.Socket
 	service   uint64
 	pingEvery time.Duration
 
-	writing sync.Mutex
 	// fragments holds the parts of large events, by the ID of their frames.
 	fragments memo[string, [][]byte]
 }
@@ -78,7 +76,7 @@ func (c *connection) ping(ctx context.Context) error {
 func (c *connection) read(ctx context.Context, group *errgroup.Group, backlog chan<- arrival) error {
 	c.socket.SetReadLimit(maxFrameBytes)
 	for {
-		_ = c.socket.SetReadDeadline(time.Now().Add(2*c.pingEvery + grace)) // The read reports a closed socket.
+		c.socket.Expect(2*c.pingEvery + grace)
 		_, data, err := c.socket.ReadMessage()
 		if err != nil {
 			return err
@@ -153,9 +151,8 @@ func (c *connection) store(ctx context.Context, backlog <-chan arrival) error {
 			events = append(events, translated...)
 		}
 		if err := c.inbox.Put(ctx, events...); err != nil {
-			return locale.FeishuNotStored.With(err.Error())
+			return err
 		}
-		c.link.Worked()
 		for _, e := range batch {
 			if err := c.acknowledge(e, nil); err != nil {
 				return err
@@ -170,14 +167,9 @@ func (c *connection) click(ctx context.Context, e arrival) error {
 		c.log.Warn("skipping a click from Feishu", "error", err)
 		return c.acknowledge(e, nil)
 	}
-	drop := c.clicks.Hold(ctx, event.Click.Ref, clickPatience-time.Since(e.at), func(toast string) error {
+	return c.clicks.Put(ctx, c.inbox, event, clickPatience-time.Since(e.at), func(toast string) error {
 		return c.acknowledge(e, toastData(toast))
 	})
-	if err := c.inbox.Put(ctx, event); err != nil {
-		drop()
-		return locale.FeishuNotStored.With(err.Error())
-	}
-	return nil
 }
 
 func (c *connection) acknowledge(e arrival, data []byte) error {
@@ -191,8 +183,5 @@ func (c *connection) acknowledge(e arrival, data []byte) error {
 }
 
 func (c *connection) write(f frame.Frame) error {
-	c.writing.Lock()
-	defer c.writing.Unlock()
-	_ = c.socket.SetWriteDeadline(time.Now().Add(grace)) // The write reports a closed socket.
-	return c.socket.WriteMessage(websocket.BinaryMessage, f.Marshal())
+	return c.socket.Send(websocket.BinaryMessage, f.Marshal())
 }

@@ -9,8 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/markdown"
 )
@@ -48,7 +48,7 @@ func (m *message) read(bot chat.UserID) (*chat.Message, error) {
 		key := placeholder.FindString(rest)
 		if named, ok := m.mention(key); ok && strings.HasPrefix(rest, key) {
 			if out.ForOther = chat.UserID(named.ID) != bot; !out.ForOther {
-				text = strings.TrimLeftFunc(strings.TrimLeft(rest[len(key):], ",:，："), unicode.IsSpace)
+				text = transport.AfterMention(rest[len(key):])
 			}
 		}
 	}

@@ -1,10 +1,13 @@
 package feishu
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
 )
 
@@ -54,10 +57,32 @@ const (
 	codeWrongDomain      = 1000040351
 )
 
-// isThrottle reports whether a code stands for a rate limit. Most come with the status 400.
-func isThrottle(code int) bool {
-	return slices.Contains([]int{codeGatewayThrottled, codeChatThrottled, codeServiceThrottled, codeRoomThrottled, codeSendThrottled}, code)
+// verdict returns the error in an answer, whose status may be 200 all the same.
+func verdict(status int, header http.Header, body []byte) error {
+	var r refusal
+	err := json.Unmarshal(body, &r)
+	wait := transport.RetryAfter(header, "X-Ogw-Ratelimit-Reset")
+	switch {
+	case r.Code == codeGatewayThrottled, r.Code == codeServiceThrottled:
+		return appLimit{&chat.RateLimitError{RetryAfter: wait}}
+	case status == http.StatusTooManyRequests, r.Code == codeChatThrottled, r.Code == codeRoomThrottled, r.Code == codeSendThrottled:
+		return &chat.RateLimitError{RetryAfter: wait}
+	case status == http.StatusRequestEntityTooLarge:
+		return fmt.Errorf("%w: the request is too large", chat.ErrRejected)
+	case isInternal(r.Code): // No refusal, since the call may have had its effect.
+		return errors.New(r.Error())
+	case err != nil, status >= http.StatusInternalServerError, r.Code == 0 && status != http.StatusOK:
+		return &transport.StatusError{Status: status}
+	case r.Code != 0:
+		return &r
+	}
+	return nil
 }
+
+// An appLimit is a rate limit on one kind of call, in all of the app's chats.
+type appLimit struct{ *chat.RateLimitError }
+
+func (l appLimit) Unwrap() error { return l.RateLimitError }
 
 // isInternal reports whether a code is one of those for a fault of Feishu's own, after which it asks for a retry.
 func isInternal(code int) bool {
@@ -94,6 +119,9 @@ func refused(err error, codes ...int) bool {
 	r, ok := errors.AsType[*refusal](err)
 	return ok && slices.Contains(codes, r.Code)
 }
+
+// isPassing reports whether err is one that a retry may cure.
+func isPassing(err error) bool { return err != nil && !chat.IsFinal(err) }
 
 // topicGone is for a call on a topic's first message, without which nothing can be added to the topic.
 func topicGone(err error) error {

@@ -91,12 +91,31 @@ func TestPictureWithTooManyPixelsArrivesAsAFile(t *testing.T) {
 	}
 }
 
-func TestTwentyFiveLongButtonsFitBesideAQuestion(t *testing.T) {
+func TestAppsRateLimitPausesItsCallInAllChats(t *testing.T) {
 	f := setUp(t)
-	part := chat.Part{Text: strings.Repeat("问", 4000), Notify: f.sim.UserID(adaptertest.User)}
-	for i := range 25 {
-		part.Buttons = append(part.Buttons, chat.Button{Label: strings.Repeat("选", 200), Action: chat.Action(fmt.Sprintf("%0*d", chat.MaxAction, i))})
+	f.sim.Inject(adaptertest.Fault{Failure: adaptertest.RateLimit, RetryAfter: time.Hour, Call: adaptertest.CallEdit, Times: 1})
+	for _, in := range []chat.Conversation{f.dm, f.sim.Group()} {
+		id, err := f.Send(t.Context(), in, chat.Part{Text: "other calls go on"})
+		f.check(err)
+		if err := f.Edit(t.Context(), chat.MessageRef{Conversation: in, ID: id}, chat.Part{Text: "b"}); !errors.As(err, new(*chat.RateLimitError)) {
+			t.Errorf("error = %v, want a rate limit", err)
+		}
 	}
-	_, err := f.Send(t.Context(), f.sim.Thread(f.sim.Forum()), part)
-	f.check(err)
+	if edits := f.sim.Traffic().Of(adaptertest.CallEdit); len(edits) != 1 {
+		t.Errorf("edits = %v, want only the one that was refused", edits)
+	}
+	if err := verdict(http.StatusBadRequest, nil, []byte(`{"code":230020}`)); errors.As(err, new(appLimit)) {
+		t.Error("a chat's limit is taken for the app's")
+	}
+}
+
+func TestTextIsSentAnewIfTheDeprecatedCallIsWithdrawn(t *testing.T) {
+	f := setUp(t)
+	f.Check(t.Context())
+	server := httptest.NewServer(http.NotFoundHandler())
+	defer server.Close()
+	f.api.sdk.BaseUrl = server.URL
+	if _, err := f.cardOf(t.Context(), "om_1"); !errors.Is(err, chat.ErrMessageGone) {
+		t.Errorf("error = %v, want the message gone", err)
+	}
 }

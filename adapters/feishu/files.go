@@ -3,6 +3,7 @@ package feishu
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -10,6 +11,7 @@ import (
 
 	larkcore "github.com/larksuite/oapi-sdk-go/v3/core"
 
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
 )
 
@@ -57,22 +59,11 @@ func (a *adapter) Download(ctx context.Context, attachment chat.Attachment) (fil
 		return nil, fmt.Errorf("%w: the attachment is no file", chat.ErrRejected)
 	}
 	err = a.api.authorized(ctx, func(token string) error {
-		req, err := http.NewRequestWithContext(ctx, http.MethodGet, a.api.sdk.BaseUrl+"/open-apis/"+attachment.Ref, nil)
-		if err != nil {
-			return err
+		file, err = a.api.client.Download(ctx, a.api.sdk.BaseUrl+"/open-apis/"+attachment.Ref, http.Header{"Authorization": {"Bearer " + token}})
+		if answer, ok := errors.AsType[*transport.StatusError](err); ok {
+			return verdict(answer.Status, answer.Header, answer.Body)
 		}
-		req.Header.Set("Authorization", "Bearer "+token)
-		resp, err := a.api.client.Do(req)
-		if err != nil {
-			return err
-		}
-		if resp.StatusCode == http.StatusOK {
-			file = resp.Body
-			return nil
-		}
-		defer resp.Body.Close()
-		body, _ := io.ReadAll(io.LimitReader(resp.Body, 1<<16))
-		return verdict(resp.StatusCode, resp.Header, body)
+		return err
 	})
 	if refused(err, codeRecalled, codeDeleted, codeNotInChat) {
 		return nil, fmt.Errorf("%w: %s", chat.ErrRejected, err.Error())

@@ -1,10 +1,8 @@
 package feishu
 
 import (
-	"context"
 	"log/slog"
 	"testing"
-	"time"
 
 	"github.com/acpbot/acpbot/adapters/adaptertest"
 	"github.com/acpbot/acpbot/adapters/feishu/feishutest"
@@ -29,14 +27,10 @@ type fixture struct {
 
 func setUp(t *testing.T) *fixture {
 	t.Parallel()
-	f := &fixture{T: t, sim: feishutest.New(t), events: make(chan chat.Event, 100)}
+	f := &fixture{T: t, sim: feishutest.New(t)}
 	f.dm = f.sim.DM(adaptertest.User)
 	f.restart()
-	t.Cleanup(func() {
-		if violations := f.sim.TakeViolations(); len(violations) > 0 {
-			t.Errorf("violations: %q", violations)
-		}
-	})
+	f.sim.ForbidViolations(t)
 	return f
 }
 
@@ -54,33 +48,13 @@ func (f *fixture) check(err error) {
 }
 
 func (f *fixture) listen() *fixture {
-	ended := make(chan struct{})
-	go func() {
-		defer close(ended)
-		_ = f.adapter.Run(f.Context(), f) // The contract checks its result.
-	}()
-	f.Cleanup(func() { <-ended })
+	f.events = adaptertest.Connect(f.T, f.adapter).Events
 	return f
 }
 
-func (f *fixture) Put(_ context.Context, events ...chat.Event) error {
-	for _, e := range events {
-		f.events <- e
-	}
-	return nil
-}
-
-func (*fixture) Missed(context.Context, chat.Platform) error { return nil }
-
 func (f *fixture) next() chat.Event {
 	f.Helper()
-	select {
-	case e := <-f.events:
-		return e
-	case <-time.After(adaptertest.Patience):
-		f.Fatal("no event came")
-		return chat.Event{}
-	}
+	return adaptertest.Next(f.T, f.events)
 }
 
 func (f *fixture) wantOnly(text string) {

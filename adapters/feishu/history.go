@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
 )
 
@@ -74,7 +75,8 @@ func (a *adapter) list(ctx context.Context, since time.Time, query url.Values) (
 	var found []message
 	for more := true; more; {
 		var p page
-		if err := a.api.call(ctx, http.MethodGet, "im/v1/messages?"+query.Encode(), nil, &p); err != nil {
+		err := transport.Outwait(ctx, func() error { return a.api.call(ctx, http.MethodGet, "im/v1/messages?"+query.Encode(), nil, &p) })
+		if err != nil {
 			return nil, err
 		}
 		recent := slices.DeleteFunc(p.Items, func(m message) bool { return m.Created < since.UnixMilli() })

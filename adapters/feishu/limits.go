@@ -7,7 +7,9 @@ import (
 )
 
 const (
-	// maxMarkupBytes leaves room for buttons in a request of 30 KB.
+	// maxCardBytes leaves room for the rest of a request of 30 KB.
+	maxCardBytes = 30<<10 - 256
+	// maxMarkupBytes leaves room in a card for 25 buttons, if their labels are short.
 	maxMarkupBytes = 21000
 	maxImageBytes  = 10 << 20
 	maxUploadBytes = 30 << 20

@@ -98,11 +98,6 @@ func (a *adapter) eventOf(ctx context.Context, m message, direct bool) ([]chat.E
 	}}, nil
 }
 
-// isPassing reports whether err is one that a retry may cure.
-func isPassing(err error) bool {
-	return err != nil && !errors.Is(err, chat.ErrRejected) && !errors.Is(err, chat.ErrMessageGone) && !errors.Is(err, chat.ErrConversationGone)
-}
-
 // threadOf gives one ID to a topic's opener, and to its replies, which may name the root, the topic or both.
 func (a *adapter) threadOf(ctx context.Context, m header) (chat.ThreadID, error) {
 	switch {

@@ -28,6 +28,7 @@ func (a *adapter) discover(ctx context.Context) (endpoint, error) {
 
 func (a *adapter) Run(ctx context.Context, inbox chat.Inbox) error {
 	defer a.api.client.CloseIdleConnections()
+	inbox = a.link.Inbox(inbox, locale.FeishuNotStored)
 	a.link.Keep(ctx, a.log, diagnose, func() error { return a.connect(ctx, inbox) })
 	return nil
 }
@@ -54,9 +55,8 @@ func (a *adapter) connect(ctx context.Context, inbox chat.Inbox) error {
 	}
 	defer socket.Close()
 	if err := inbox.Missed(ctx, platform); err != nil {
-		return locale.FeishuNotStored.With(err.Error())
+		return err
 	}
-	a.link.Up()
 	c := connection{adapter: a, inbox: inbox, socket: socket, pingEvery: cmp.Or(max(at.ClientConfig.PingInterval, 0), 120) * time.Second}
 	c.service, _ = strconv.ParseUint(address.Query().Get("service_id"), 10, 31)
 	return c.serve(ctx)

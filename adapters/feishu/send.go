@@ -7,9 +7,9 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/locale"
-	"github.com/acpbot/acpbot/internal/markdown"
 )
 
 // outgoing is the body of a send, a reply or an edit.
@@ -118,7 +118,7 @@ func (a *adapter) React(ctx context.Context, message chat.MessageRef) error {
 // OpenThread replies with the title, since a topic has none and begins with its first reply.
 func (a *adapter) OpenThread(ctx context.Context, under chat.MessageRef, title string) (chat.Conversation, error) {
 	in := under.Conversation.Parent()
-	heading := encode(newCard(element{Tag: "div", Text: plainText(markdown.Shorten(title, maxLabel))}))
+	heading := encode(newCard(element{Tag: "div", Text: plainText(transport.Label(title, maxLabel))}))
 	if under.ID == "" {
 		opener, err := a.post(ctx, in, chat.Part{}, typeCard, heading)
 		if err != nil {

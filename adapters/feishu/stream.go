@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
 )
 
@@ -112,12 +113,14 @@ func (a *adapter) abandon(ctx context.Context, message chat.MessageRef) error {
 	return fmt.Errorf("%w: its stream has ended", chat.ErrMessageGone)
 }
 
+// cardOf makes a deprecated call. Feishu's advice is to keep the ID from the card's creation, and streams
+// do, but that does not outlast them or a restart. Should the call be withdrawn, the text is sent anew.
 func (a *adapter) cardOf(ctx context.Context, id chat.MessageID) (cardID, error) {
 	var found cardRef
 	err := a.api.call(ctx, http.MethodPost, "cardkit/v1/cards/id_convert", struct {
 		ID chat.MessageID `json:"message_id"`
 	}{id}, &found)
-	if errors.Is(err, chat.ErrRejected) {
+	if answer, ok := errors.AsType[*transport.StatusError](err); ok && answer.Status == http.StatusNotFound || errors.Is(err, chat.ErrRejected) {
 		return "", fmt.Errorf("%w: %s", chat.ErrMessageGone, err.Error())
 	}
 	return found.ID, err

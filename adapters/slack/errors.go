@@ -44,7 +44,4 @@ func translate(err error) error {
 }
 
 // isFinal reports whether Slack did nothing, and would do nothing if asked again.
-func isFinal(err error) bool {
-	err = translate(err)
-	return errors.Is(err, chat.ErrRejected) || errors.Is(err, chat.ErrConversationGone)
-}
+func isFinal(err error) bool { return chat.IsFinal(translate(err)) }

@@ -2,13 +2,13 @@ package slack
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/slack-go/slack"
 
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
 )
 
@@ -28,7 +28,7 @@ func (a *adapter) History(ctx context.Context, in chat.Place, since time.Time) (
 		found, err = a.channelHistory(ctx, c.Chat, since)
 	}
 	if err != nil {
-		return nil, translate(err)
+		return nil, err
 	}
 	var events []chat.Event
 	for _, listed := range found {
@@ -44,7 +44,11 @@ func (a *adapter) History(ctx context.Context, in chat.Place, since time.Time) (
 func (a *adapter) channelHistory(ctx context.Context, channel chat.ChatID, since time.Time) ([]slack.Message, error) {
 	var found []slack.Message
 	for query := (slack.GetConversationHistoryParameters{ChannelID: string(channel), Limit: pageSize}); ; {
-		page, err := a.api.GetConversationHistoryContext(ctx, &query)
+		var page *slack.GetConversationHistoryResponse
+		err := transport.Outwait(ctx, func() (err error) {
+			page, err = a.api.GetConversationHistoryContext(ctx, &query)
+			return translate(err)
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -72,15 +76,12 @@ func (a *adapter) replies(ctx context.Context, channel chat.ChatID, root string,
 		ChannelID: string(channel), Timestamp: root, Limit: pageSize, Oldest: fmt.Sprintf("%d.000000", max(0, since.Unix()-1)),
 	}
 	for {
-		page, _, next, err := a.api.GetConversationRepliesContext(ctx, &query)
-		// Starting over would spend the same calls on the same threads, and never reach the last.
-		if limit, ok := errors.AsType[*slack.RateLimitedError](err); ok {
-			select {
-			case <-time.After(max(limit.RetryAfter, time.Second)):
-				continue
-			case <-ctx.Done():
-			}
-		}
+		var page []slack.Message
+		var next string
+		err := transport.Outwait(ctx, func() (err error) {
+			page, _, next, err = a.api.GetConversationRepliesContext(ctx, &query)
+			return translate(err)
+		})
 		if err != nil {
 			return nil, err
 		}

@@ -1,8 +1,11 @@
 package slack
 
 import (
+	"net/http"
+	"strings"
 	"time"
 
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
 )
 
@@ -58,4 +61,25 @@ func posts(to chat.Conversation) chat.Budget {
 func perMinute(key string, calls int) []chat.Budget {
 	burst := calls / 5
 	return []chat.Budget{{Key: key, Every: time.Minute / time.Duration(calls-burst), Burst: burst}}
+}
+
+// A limiter pauses a method for all channels once Slack has limited it in one.
+type limiter struct {
+	client *transport.Client
+	holds  transport.Holds
+}
+
+func (l *limiter) Do(req *http.Request) (*http.Response, error) {
+	_, method, isCall := strings.Cut(req.URL.Path, "/api/")
+	if !isCall || method == "chat.postMessage" { // Posts are counted by the channel.
+		return l.client.Do(req)
+	}
+	if err := l.holds.Check(method); err != nil {
+		return nil, err
+	}
+	resp, err := l.client.Do(req)
+	if err == nil && resp.StatusCode == http.StatusTooManyRequests {
+		l.holds.Begin(method, transport.RetryAfter(resp.Header, "Retry-After"))
+	}
+	return resp, err
 }

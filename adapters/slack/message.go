@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
 )
 
@@ -67,7 +67,7 @@ func (a *adapter) read(ctx context.Context, me chat.UserID, text string) *chat.M
 		mention, rest, _ := strings.Cut(opening, ">")
 		id, _, _ := strings.Cut(mention, "|")
 		if m.ForOther = id != string(me); !m.ForOther {
-			text = strings.TrimLeftFunc(strings.TrimLeft(rest, ",:，："), unicode.IsSpace)
+			text = transport.AfterMention(rest)
 		}
 	}
 	// Slack's client keeps a leading slash for its own commands, unless a space comes first.

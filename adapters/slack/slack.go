@@ -45,7 +45,7 @@ func (c *Config) Open(log *slog.Logger) (chat.Adapter, error) {
 		return nil, fmt.Errorf("slack: %w", err)
 	}
 	api := slack.New(string(c.BotToken), slack.OptionAppLevelToken(string(c.AppToken)),
-		slack.OptionAPIURL(cmp.Or(c.APIURL, "https://slack.com")+"/api/"), slack.OptionHTTPClient(client))
+		slack.OptionAPIURL(cmp.Or(c.APIURL, "https://slack.com")+"/api/"), slack.OptionHTTPClient(&limiter{client: client}))
 	return &adapter{api: api, client: client, log: log, starts: rate.NewLimiter(rate.Every(streamStarts.Every), streamStarts.Burst)}, nil
 }
 

@@ -3,13 +3,13 @@ package slack
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/gorilla/websocket"
 
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/locale"
 )
@@ -36,15 +36,15 @@ type envelope struct {
 // A socket is one connection. None resumes an earlier one.
 type socket struct {
 	*adapter
-	conn     *websocket.Conn
+	conn     *transport.Socket
 	inbox    chat.Inbox
 	bot      chat.UserID
-	writing  sync.Mutex
 	mentions []chat.EventID
 }
 
 func (a *adapter) Run(ctx context.Context, inbox chat.Inbox) error {
 	defer a.client.CloseIdleConnections()
+	inbox = a.link.Inbox(inbox, locale.SlackNotStored)
 	a.link.Keep(ctx, a.log, diagnose, func() error { return a.listen(ctx, inbox) })
 	return nil
 }
@@ -63,11 +63,8 @@ func (a *adapter) listen(ctx context.Context, inbox chat.Inbox) error {
 	if err != nil {
 		return err
 	}
-	hangUp := sync.OnceFunc(func() {
-		// Until Slack hears of the end, it sends this connection a share of the events.
-		_ = conn.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(websocket.CloseNormalClosure, ""), time.Now().Add(time.Second))
-		_ = conn.Close()
-	})
+	// Until Slack hears of the end, it sends this connection a share of the events.
+	hangUp := sync.OnceFunc(func() { conn.HangUp(websocket.CloseNormalClosure) })
 	defer hangUp()
 	defer context.AfterFunc(ctx, hangUp)()
 	s := &socket{adapter: a, conn: conn, inbox: inbox, bot: chat.UserID(me.UserID)}
@@ -84,11 +81,12 @@ func (a *adapter) socketAddress(ctx context.Context) (string, error) {
 
 func (s *socket) serve(ctx context.Context) error {
 	pong := s.conn.PingHandler()
-	s.conn.SetPingHandler(func(data string) error { return errors.Join(s.expect(), pong(data)) })
+	s.conn.SetPingHandler(func(data string) error {
+		s.conn.Expect(silence)
+		return pong(data)
+	})
 	for {
-		if err := s.expect(); err != nil {
-			return err
-		}
+		s.conn.Expect(silence)
 		_, data, err := s.conn.ReadMessage()
 		if err != nil {
 			return err
@@ -100,9 +98,8 @@ func (s *socket) serve(ctx context.Context) error {
 		case e.Type == "hello":
 			s.connections.Store(e.Connections)
 			if err := s.inbox.Missed(ctx, platform); err != nil {
-				return locale.SlackNotStored.With(err)
+				return err
 			}
-			s.link.Up()
 		case e.Type == "disconnect" && e.Reason == "link_disabled":
 			return locale.SlackSocketModeOff
 		case e.Type == "disconnect":
@@ -111,12 +108,9 @@ func (s *socket) serve(ctx context.Context) error {
 			if err := s.receive(ctx, e); err != nil {
 				return err
 			}
-			s.link.Worked()
 		}
 	}
 }
-
-func (s *socket) expect() error { return s.conn.SetReadDeadline(time.Now().Add(silence)) }
 
 // receive stores an envelope's event, and only then acknowledges it.
 func (s *socket) receive(ctx context.Context, e envelope) error {
@@ -128,10 +122,11 @@ func (s *socket) receive(ctx context.Context, e envelope) error {
 		return s.acknowledge(e.ID)
 	}
 	if event.Click != nil {
-		return s.receiveClick(ctx, e.ID, *event)
+		// The client's spinner turns until the click has its answer.
+		return s.clicks.Put(ctx, s.inbox, *event, clickPatience, func(struct{}) error { return s.acknowledge(e.ID) })
 	}
 	if err := s.inbox.Put(ctx, *event); err != nil {
-		return locale.SlackNotStored.With(err)
+		return err
 	}
 	if event.Message != nil && event.Message.Mentioned {
 		s.mentions = append(s.mentions[max(0, len(s.mentions)-twinMemory):], event.ID)
@@ -139,23 +134,8 @@ func (s *socket) receive(ctx context.Context, e envelope) error {
 	return s.acknowledge(e.ID)
 }
 
-// receiveClick keeps the client's spinner turning until the click has its answer.
-func (s *socket) receiveClick(ctx context.Context, id string, click chat.Event) error {
-	drop := s.clicks.Hold(ctx, click.Click.Ref, clickPatience, func(struct{}) error { return s.acknowledge(id) })
-	if err := s.inbox.Put(ctx, click); err != nil {
-		drop()
-		return locale.SlackNotStored.With(err)
-	}
-	return nil
-}
-
 func (s *socket) acknowledge(id string) error {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	if err := s.conn.SetWriteDeadline(time.Now().Add(silence)); err != nil {
-		return err
-	}
-	return s.conn.WriteJSON(struct {
+	return s.conn.SendJSON(struct {
 		ID string `json:"envelope_id"`
 	}{id})
 }

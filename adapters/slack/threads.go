@@ -2,11 +2,10 @@ package slack
 
 import (
 	"context"
-	"strings"
 
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/locale"
-	"github.com/acpbot/acpbot/internal/markdown"
 )
 
 const (
@@ -21,7 +20,7 @@ func (a *adapter) OpenThread(ctx context.Context, under chat.MessageRef, title s
 	if isDirect(thread) {
 		return chat.Conversation{}, &chat.NoThreadsError{Reason: locale.SlackNoDirectThreads}
 	}
-	heading := plain(threadMark + markdown.Shorten(strings.Join(strings.Fields(title), " "), maxTitle))
+	heading := plain(threadMark + transport.Label(title, maxTitle))
 	root := under.ID
 	if root == "" {
 		var err error

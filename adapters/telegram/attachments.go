@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"net/http"
 
 	"github.com/go-telegram/bot"
 	"github.com/go-telegram/bot/models"
@@ -53,17 +52,6 @@ func (a *adapter) Download(ctx context.Context, attachment chat.Attachment) (io.
 	case err != nil:
 		return nil, a.translate(err)
 	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, a.api.FileDownloadLink(file), nil)
-	if err != nil {
-		return nil, a.translate(err)
-	}
-	resp, err := a.client.Do(req)
-	if err != nil {
-		return nil, a.translate(err)
-	}
-	if resp.StatusCode != http.StatusOK {
-		resp.Body.Close()
-		return nil, fmt.Errorf("downloading from Telegram: status %d", resp.StatusCode)
-	}
-	return resp.Body, nil
+	body, err := a.client.Download(ctx, a.api.FileDownloadLink(file), nil)
+	return body, a.translate(err)
 }

@@ -14,9 +14,9 @@ import (
 
 func TestDownloadNamesTheLimit(t *testing.T) {
 	a, sim := simulated(t)
-	in := run(t, a)
+	in := adaptertest.Start(t, a)
 	sim.Say(adaptertest.Post{From: adaptertest.User, In: sim.DM(adaptertest.User), Files: []adaptertest.Upload{{Name: "big", Data: make([]byte, 20<<20+1)}}})
-	_, err := a.Download(t.Context(), in.next(t).Message.Attachments[0])
+	_, err := a.Download(t.Context(), adaptertest.Next(t, in.Events).Message.Attachments[0])
 	if phrase, ok := errors.AsType[locale.Phrase](err); !ok || !errors.Is(err, chat.ErrRejected) || !strings.Contains(phrase.Error(), "20 MB") {
 		t.Errorf("error = %v, want a rejection that names 20 MB", err)
 	}
@@ -31,11 +31,11 @@ func TestDownloadKeepsTheTokenOutOfABadPath(t *testing.T) {
 
 func TestReplyBringsTheFileAlong(t *testing.T) {
 	a, sim := simulated(t)
-	in, dm := run(t, a), sim.DM(adaptertest.User)
+	in, dm := adaptertest.Start(t, a), sim.DM(adaptertest.User)
 	log := sim.Say(adaptertest.Post{From: adaptertest.User, In: dm, Files: []adaptertest.Upload{{Name: "a.log", Data: []byte("a")}}})
-	sent := in.next(t).Message.Attachments[0]
+	sent := adaptertest.Next(t, in.Events).Message.Attachments[0]
 	sim.Say(adaptertest.Post{From: adaptertest.User, In: dm, Text: "read this", ReplyTo: log.ID})
-	if got := in.next(t).Message.Attachments; len(got) != 1 || got[0] != sent {
+	if got := adaptertest.Next(t, in.Events).Message.Attachments; len(got) != 1 || got[0] != sent {
 		t.Errorf("attachments = %v, want %v", got, sent)
 	}
 }

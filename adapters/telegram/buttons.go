@@ -8,6 +8,7 @@ import (
 	"github.com/go-telegram/bot/models"
 	"github.com/rivo/uniseg"
 
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/markdown"
 )
@@ -26,7 +27,7 @@ func keyboard(buttons []chat.Button) models.ReplyMarkup {
 	var row []models.InlineKeyboardButton
 	widest := 0
 	for _, b := range buttons {
-		label := markdown.Shorten(b.Label, maxLabel)
+		label := transport.Label(b.Label, maxLabel)
 		width := uniseg.StringWidth(label)
 		if widest = max(widest, width); len(row) == rowButtons || len(row) > 0 && widest*(len(row)+1) > rowWidth {
 			rows, row, widest = append(rows, row), nil, width

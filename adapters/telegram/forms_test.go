@@ -10,7 +10,7 @@ import (
 
 func TestOnlyTheAskedPersonsReplyToARealFormIsAClick(t *testing.T) {
 	a, sim := simulated(t)
-	in, group, user := run(t, a), sim.Group(), sim.UserID(adaptertest.User)
+	in, group, user := adaptertest.Start(t, a), sim.Group(), sim.UserID(adaptertest.User)
 	post := func(markdown string) chat.MessageID {
 		id, err := a.Send(t.Context(), group, chat.Part{Text: a.Render(markdown)[0]})
 		if err != nil {
@@ -20,11 +20,11 @@ func TestOnlyTheAskedPersonsReplyToARealFormIsAClick(t *testing.T) {
 	}
 	card := post("May I?")
 	click := sim.Click(adaptertest.User, chat.MessageRef{Conversation: group, ID: card}, "note")
-	if err := a.Ask(t.Context(), group, *in.next(t).Click, chat.Form{Title: "Why?", Action: "deny", For: user}); err != nil {
+	if err := a.Ask(t.Context(), group, *adaptertest.Next(t, in.Events).Click, chat.Form{Title: "Why?", Action: "deny", For: user}); err != nil {
 		t.Fatal(err)
 	}
 	sim.Submit(adaptertest.Admin, click, "what is this?")
-	if e := in.next(t); e.Message == nil || strings.Contains(e.Message.Quote, formLink) {
+	if e := adaptertest.Next(t, in.Events); e.Message == nil || strings.Contains(e.Message.Quote, formLink) {
 		t.Errorf("another person's reply is %+v, want a message that quotes no seal", e)
 	}
 
@@ -36,7 +36,7 @@ func TestOnlyTheAskedPersonsReplyToARealFormIsAClick(t *testing.T) {
 		formLink + "x":                                        false,
 	} {
 		sim.Say(adaptertest.Post{From: adaptertest.User, In: group, Text: "sure", ReplyTo: post("[Go on?](" + link + ")")})
-		if e := in.next(t); (e.Click != nil) != isClick {
+		if e := adaptertest.Next(t, in.Events); (e.Click != nil) != isClick {
 			t.Errorf("a reply to %s is %+v", link, e)
 		}
 	}

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
-	"unicode"
 	"unicode/utf16"
 
 	"github.com/go-telegram/bot/models"
 
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/markdown"
 )
@@ -40,7 +40,7 @@ func readMessage(m *models.Message, me *models.User) *chat.Message {
 		}
 	}
 	if message.Text = body.typed(start); start > 0 {
-		message.Text = strings.TrimLeftFunc(strings.TrimLeft(message.Text, ",:，："), unicode.IsSpace)
+		message.Text = transport.AfterMention(message.Text)
 	}
 	if match := addressedCommand.FindStringSubmatch(message.Text); match != nil {
 		if command, name := match[1], match[2]; strings.EqualFold(name, me.Username) {

@@ -35,7 +35,7 @@ func (a *adapter) Run(ctx context.Context, inbox chat.Inbox) error {
 	defer menu.Wait()
 	offerMenu := sync.OnceFunc(func() { menu.Go(func() { a.registerCommand(ctx) }) })
 
-	p := poller{adapter: a, inbox: inbox}
+	p := poller{adapter: a, inbox: a.link.Inbox(inbox, locale.TelegramNotStored)}
 	a.link.Keep(ctx, a.log, diagnose, func() error {
 		// The first poll returns at once, to show that all is well.
 		for wait := time.Duration(0); ; wait = pollTime {
@@ -91,9 +91,8 @@ func (p *poller) poll(ctx context.Context, wait time.Duration) error {
 	}
 	if len(events) > 0 {
 		if err := p.inbox.Put(ctx, events...); err != nil {
-			return locale.TelegramNotStored.With(err)
+			return err
 		}
-		p.link.Worked()
 	}
 	p.offset = offset
 	return nil
@@ -133,17 +132,4 @@ func (p *poller) getUpdates(ctx context.Context, wait time.Duration) ([]json.Raw
 		return nil, &bot.TooManyRequestsError{RetryAfter: answer.Parameters.RetryAfter}
 	}
 	return nil, fmt.Errorf("getUpdates: %s: %s", resp.Status, answer.Description)
-}
-
-// registerCommand puts /acp in the clients' menu. The command works without that.
-func (a *adapter) registerCommand(ctx context.Context) {
-	for code, language := range map[string]locale.Language{"": locale.English, "zh": locale.Chinese} {
-		_, err := a.api.SetMyCommands(ctx, &bot.SetMyCommandsParams{
-			Commands:     []models.BotCommand{{Command: "acp", Description: locale.TelegramMenu.Plain(language)}},
-			LanguageCode: code,
-		})
-		if err != nil && ctx.Err() == nil {
-			a.log.Warn("cannot add /acp to Telegram's menu", "error", a.translate(err))
-		}
-	}
 }

@@ -17,7 +17,7 @@ import (
 
 func TestReadsWhatWasTyped(t *testing.T) {
 	a, sim := simulated(t)
-	in, topic := run(t, a), sim.Thread(sim.Forum())
+	in, topic := adaptertest.Start(t, a), sim.Thread(sim.Forum())
 	long := strings.Repeat("x", 4000)
 	for typed, want := range map[string]chat.Message{
 		"/start":                            {Text: "/acp help"},
@@ -31,7 +31,7 @@ func TestReadsWhatWasTyped(t *testing.T) {
 		long:                                {Text: long, Partial: true},
 	} {
 		want.ID = sim.Say(adaptertest.Post{From: adaptertest.User, In: topic, Text: typed}).ID
-		event := in.next(t)
+		event := adaptertest.Next(t, in.Events)
 		if diff := cmp.Diff(&want, event.Message); diff != "" || event.Conversation != topic {
 			t.Errorf("%.40q in %s:\n%s", typed, event.Conversation, diff)
 		}
@@ -40,11 +40,11 @@ func TestReadsWhatWasTyped(t *testing.T) {
 
 func TestAlbumIsPartial(t *testing.T) {
 	a, sim := simulated(t)
-	in := run(t, a)
+	in := adaptertest.Start(t, a)
 	photo := adaptertest.Upload{MIME: "image/jpeg", Data: []byte("photo")}
 	sim.Say(adaptertest.Post{From: adaptertest.User, In: sim.DM(adaptertest.User), Text: "see `this`", Files: []adaptertest.Upload{photo, photo}})
 	for _, caption := range []string{"see `this`", ""} {
-		if m := in.next(t).Message; m.Text != caption || !m.Partial || len(m.Attachments) != 1 || m.Attachments[0].Size != int64(len(photo.Data)) {
+		if m := adaptertest.Next(t, in.Events).Message; m.Text != caption || !m.Partial || len(m.Attachments) != 1 || m.Attachments[0].Size != int64(len(photo.Data)) {
 			t.Errorf("got %+v", m)
 		}
 	}
@@ -52,13 +52,13 @@ func TestAlbumIsPartial(t *testing.T) {
 
 func TestFollowsAMigration(t *testing.T) {
 	a, sim := simulated(t)
-	in, old := run(t, a), sim.BasicGroup()
+	in, old := adaptertest.Start(t, a), sim.BasicGroup()
 	id, err := a.Send(t.Context(), old, chat.Part{Text: "before"})
 	if err != nil {
 		t.Fatal(err)
 	}
 	moved := sim.Migrate(old)
-	if first, second := in.next(t), in.next(t); first.ID != second.ID || first.Conversation != old || first.Moved.To != moved.Chat {
+	if first, second := adaptertest.Next(t, in.Events), adaptertest.Next(t, in.Events); first.ID != second.ID || first.Conversation != old || first.Moved.To != moved.Chat {
 		t.Errorf("got %+v and %+v", first, second)
 	}
 	if err := a.Edit(t.Context(), chat.MessageRef{Conversation: old, ID: id}, chat.Part{Text: "after"}); !errors.Is(err, chat.ErrMessageGone) {
@@ -85,28 +85,28 @@ func TestSkipsMalformedUpdates(t *testing.T) {
 		offsets = append(offsets, poll.Offset)
 		return `{"ok":true,"result":` + answers[len(offsets)-1] + `}`
 	})
-	in := make(inbox, 10)
+	in := adaptertest.Inbox{Events: make(chan chat.Event, 10)}
 	p := poller{adapter: a, inbox: in}
 	for range answers {
 		if err := p.poll(t.Context(), 0); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if len(in) != 1 || in.next(t).Message.Text != "hi" || !slices.Equal(offsets, []int{0, 11, 0}) {
-		t.Errorf("%d more events, offsets %v", len(in), offsets)
+	if len(in.Events) != 1 || adaptertest.Next(t, in.Events).Message.Text != "hi" || !slices.Equal(offsets, []int{0, 11, 0}) {
+		t.Errorf("%d more events, offsets %v", len(in.Events), offsets)
 	}
 }
 
 func TestReportsAndOutlastsARival(t *testing.T) {
 	a, sim := simulated(t)
 	sim.SetRival(true)
-	in := run(t, a)
+	in := adaptertest.Start(t, a)
 	sim.WaitTraffic(t, "a second poll", func(tr adaptertest.Traffic) bool { return len(tr.Of(adaptertest.CallReceive)) > 1 })
 	wantOnly(t, a.Check(t.Context()).Failures, locale.TelegramRival)
 
 	sim.SetRival(false)
 	sim.Say(adaptertest.Post{From: adaptertest.User, In: sim.DM(adaptertest.User), Text: "hi"})
-	in.next(t)
+	adaptertest.Next(t, in.Events)
 	sim.WaitAcknowledged(t)
 	health := a.Check(t.Context())
 	wantOnly(t, health.Warnings, locale.TelegramRival)
@@ -119,7 +119,7 @@ func TestCheck(t *testing.T) {
 	a, sim := simulated(t)
 	sim.SetPrivacy(true)
 	sim.SetWebhook("https://example.com/hook")
-	run(t, a)
+	adaptertest.Start(t, a)
 	sim.WaitTraffic(t, "a second poll", func(tr adaptertest.Traffic) bool { return len(tr.Of(adaptertest.CallReceive)) > 1 })
 	health := a.Check(t.Context())
 	wantOnly(t, health.Warnings, locale.TelegramPrivacy)

@@ -1,23 +1,20 @@
 package telegram
 
 import (
-	"cmp"
 	"context"
-	"strings"
 
 	"github.com/go-telegram/bot"
 	"github.com/go-telegram/bot/models"
 
+	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/locale"
-	"github.com/acpbot/acpbot/internal/markdown"
 )
 
 // OpenThread opens a topic, which belongs to the chat and not to a message.
 func (a *adapter) OpenThread(ctx context.Context, under chat.MessageRef, title string) (chat.Conversation, error) {
 	in := under.Conversation
-	name := cmp.Or(strings.Join(strings.Fields(title), " "), "acpbot")
-	topic, err := a.api.CreateForumTopic(ctx, &bot.CreateForumTopicParams{ChatID: string(in.Chat), Name: markdown.Shorten(name, maxTopicName)})
+	topic, err := a.api.CreateForumTopic(ctx, &bot.CreateForumTopicParams{ChatID: string(in.Chat), Name: transport.Label(title, maxTopicName)})
 	switch {
 	case refused(err, "not a forum", "not a supergroup", "FORUM_MISSING"):
 		return chat.Conversation{}, &chat.NoThreadsError{Reason: locale.TelegramNoTopics}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"github.com/acpbot/acpbot/chat"
 )
 
 // Clicks holds back the acknowledgement of each click until the core has its answer, or
@@ -13,25 +15,28 @@ type Clicks[A any] struct {
 	held sync.Map // a click's Ref → func(A) error
 }
 
-// Hold has acknowledge called at most once: by [Clicks.Answer], or with the zero A once
-// patience or ctx ends. Call it before Inbox.Put, since the answer may come before that
-// returns. If Put fails, call drop, after which the click is not acknowledged.
-func (c *Clicks[A]) Hold(ctx context.Context, ref string, patience time.Duration, acknowledge func(A) error) (drop func()) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+// Put stores a click, and has acknowledge called at most once: by [Clicks.Answer], or with the
+// zero A once patience or ctx ends. After an error it is not called.
+func (c *Clicks[A]) Put(ctx context.Context, inbox chat.Inbox, click chat.Event, patience time.Duration, acknowledge func(A) error) error {
+	// The hold comes first, since the answer may come before the inbox returns.
+	ref := click.Click.Ref
+	holding, cancel := context.WithTimeout(ctx, patience)
 	answer := new(func(a A) error {
 		defer cancel()
 		return acknowledge(a)
 	})
 	c.held.Store(ref, answer)
-	context.AfterFunc(ctx, func() {
+	context.AfterFunc(holding, func() {
 		if c.held.CompareAndDelete(ref, answer) {
 			_ = acknowledge(*new(A)) // No one waits for this, and it cannot be tried again.
 		}
 	})
-	return func() {
+	err := inbox.Put(ctx, click)
+	if err != nil {
 		c.held.CompareAndDelete(ref, answer)
 		cancel()
 	}
+	return err
 }
 
 // Answer acknowledges a click with a. It reports false if the click is not held:

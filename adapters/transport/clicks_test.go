@@ -1,27 +1,38 @@
 package transport_test
 
 import (
+	"context"
+	"errors"
+	"io"
 	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/acpbot/acpbot/adapters/transport"
+	"github.com/acpbot/acpbot/chat"
 )
+
+type inbox struct {
+	chat.Inbox
+	err error
+}
+
+func (in inbox) Put(context.Context, ...chat.Event) error { return in.err }
 
 func TestClickIsAcknowledgedAtMostOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var clicks transport.Clicks[string]
 		acks := make(chan string, 10)
-		hold := func(ref string) func() {
-			return clicks.Hold(t.Context(), ref, time.Second, func(toast string) error {
+		for ref, stored := range map[string]error{"answered": nil, "forgotten": nil, "dropped": io.ErrShortWrite} {
+			err := clicks.Put(t.Context(), inbox{err: stored}, chat.Event{Click: &chat.Click{Ref: ref}}, time.Second, func(toast string) error {
 				acks <- ref + ":" + toast
 				return nil
 			})
+			if !errors.Is(err, stored) {
+				t.Errorf("Put = %v, want %v", err, stored)
+			}
 		}
-		hold("answered")
-		hold("forgotten")
-		hold("dropped")()
 		if held, err := clicks.Answer("answered", "done"); !held || err != nil {
 			t.Errorf("Answer = %t, %v, want a held click", held, err)
 		}

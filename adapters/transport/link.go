@@ -46,9 +46,7 @@ func (l *Link) Keep(ctx context.Context, log *slog.Logger, diagnose func(error) 
 		if limit, ok := errors.AsType[*chat.RateLimitError](err); ok {
 			pause = limit.RetryAfter
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
+		if !Pause(ctx, pause) {
 			return
 		}
 	}
@@ -59,6 +57,34 @@ func (l *Link) Up() { l.outage.Store(nil) }
 
 // Worked says that the connection has proved itself, such as by bringing an event to disk.
 func (l *Link) Worked() { l.worked.Store(true) }
+
+// Inbox wraps an inbox, so that a gap on disk calls [Link.Up], an event on disk calls
+// [Link.Worked], and an error comes as notStored with its cause.
+func (l *Link) Inbox(inbox chat.Inbox, notStored locale.Phrase) chat.Inbox {
+	return linkedInbox{l, inbox, notStored}
+}
+
+type linkedInbox struct {
+	link      *Link
+	inbox     chat.Inbox
+	notStored locale.Phrase
+}
+
+func (in linkedInbox) Put(ctx context.Context, events ...chat.Event) error {
+	if err := in.inbox.Put(ctx, events...); err != nil {
+		return in.notStored.With(err)
+	}
+	in.link.Worked()
+	return nil
+}
+
+func (in linkedInbox) Missed(ctx context.Context, platform chat.Platform) error {
+	if err := in.inbox.Missed(ctx, platform); err != nil {
+		return in.notStored.With(err)
+	}
+	in.link.Up()
+	return nil
+}
 
 // Outage returns why there is no connection, or nil.
 func (l *Link) Outage() error {

@@ -2,12 +2,17 @@
 package transport
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
 	"time"
+
+	"github.com/acpbot/acpbot/chat"
 )
 
 // MaxWait is how long a server may take to begin its answer. A long poll must be shorter.
@@ -58,6 +63,37 @@ func (c *Client) Do(req *http.Request) (*http.Response, error) {
 		return nil, fmt.Errorf("%s: %w", req.URL.Host, failed.Err)
 	}
 	return resp, err
+}
+
+// A StatusError is an answer that is not what was asked for.
+type StatusError struct {
+	Status int
+	Header http.Header
+	// Body is only the start, and may quote the address.
+	Body []byte
+}
+
+func (e *StatusError) Error() string {
+	return fmt.Sprintf("unexpected answer with HTTP status %d", e.Status)
+}
+
+// Download opens a file without reading it into memory. The header may be nil.
+func (c *Client) Download(ctx context.Context, address string, header http.Header) (io.ReadCloser, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil || req.URL.Host == "" {
+		return nil, fmt.Errorf("%w: the file's address is no URL", chat.ErrRejected)
+	}
+	maps.Copy(req.Header, header)
+	resp, err := c.Do(req)
+	if err != nil {
+		return nil, err
+	}
+	if resp.StatusCode == http.StatusOK {
+		return resp.Body, nil
+	}
+	defer resp.Body.Close()
+	body, _ := io.ReadAll(io.LimitReader(resp.Body, 1<<16)) // The status is the error.
+	return nil, &StatusError{resp.StatusCode, resp.Header, body}
 }
 
 // CloseIdleConnections frees the pool. The client stays usable.

@@ -85,7 +85,11 @@ func TestPageFollowsAStreamUntilItsChatIsDeleted(t *testing.T) {
 	if status, _, _ := b.Do(adaptertest.User, "DELETE", "/"+string(in.Chat), "", nil); status != 204 || (<-events).Deleted == nil {
 		t.Errorf("deleting gave %d, or no event", status)
 	}
-	if _, _, err := conn.ReadMessage(); !websocket.IsCloseError(err, websocket.CloseNormalClosure) {
+	var err error
+	for err == nil { // A page may come twice, if a change was read before it was announced.
+		_, _, err = conn.ReadMessage()
+	}
+	if !websocket.IsCloseError(err, websocket.CloseNormalClosure) {
 		t.Errorf("the socket ended with %v", err)
 	}
 }

@@ -51,7 +51,7 @@ func (s *Server) ExpireLinks() {
 }
 
 func (s *Server) serveDownload(w http.ResponseWriter, r *http.Request) {
-	s.suffer(w, adaptertest.Request{Call: adaptertest.CallDownload, Method: "download"}, func(w http.ResponseWriter) error {
+	s.serve(w, adaptertest.Request{Call: adaptertest.CallDownload, Method: "download"}, func(w http.ResponseWriter) error {
 		if r.Header.Get("Authorization") != "" {
 			s.NoteViolation("the token was sent with a download")
 		}

@@ -54,27 +54,15 @@ type frame struct {
 	Type     *string         `json:"t"`
 }
 
-// A connection's frames are written outside the lock, so that a bot that does not read blocks no one.
 type connection struct {
 	*websocket.Conn
-	unsent        []frame
-	wake          chan struct{}
+	writes        adaptertest.Queue
 	authenticated bool
 }
 
-func encode(v any) json.RawMessage {
-	data, err := json.Marshal(v)
-	if err != nil {
-		panic(err)
-	}
-	return data
-}
-
 func (c *connection) send(frames ...frame) {
-	c.unsent = append(c.unsent, frames...)
-	select {
-	case c.wake <- struct{}{}:
-	default:
+	for _, f := range frames {
+		c.writes.Add(func() { _ = c.WriteJSON(f) }) // The reader notices a failure.
 	}
 }
 
@@ -87,27 +75,24 @@ func (s *Server) describeGateway(*request) (any, error) {
 }
 
 func (s *Server) serveGateway(w http.ResponseWriter, r *http.Request) {
-	s.suffer(w, adaptertest.Request{Call: adaptertest.CallReceive, Method: "gateway"}, func(w http.ResponseWriter) error {
+	s.serve(w, adaptertest.Request{Call: adaptertest.CallReceive, Method: "gateway"}, func(w http.ResponseWriter) error {
 		if r.FormValue("v") != "9" || r.FormValue("encoding") != "json" || r.FormValue("compress") != "" {
 			return invalid("only v=9&encoding=json is simulated, not %s", r.URL.RawQuery)
 		}
 		conn, err := (&websocket.Upgrader{}).Upgrade(w, r, nil)
 		if err == nil {
-			s.converse(&connection{Conn: conn, wake: make(chan struct{}, 1)})
+			s.converse(&connection{Conn: conn})
 		}
 		return err
 	})
 }
 
 func (s *Server) converse(c *connection) {
-	done := make(chan struct{})
-	defer close(done)
 	defer c.Close()
 	c.SetReadLimit(4096)
 	unlock := s.lock()
-	c.send(frame{Op: opHello, Data: encode(object{"heartbeat_interval": s.heartbeat.Milliseconds()})})
+	c.send(frame{Op: opHello, Data: adaptertest.JSON(object{"heartbeat_interval": s.heartbeat.Milliseconds()})})
 	unlock()
-	go s.feed(c, done)
 	for {
 		_, data, err := c.ReadMessage()
 		if err != nil {
@@ -122,23 +107,6 @@ func (s *Server) converse(c *connection) {
 
 func (c *connection) closeWith(code int) {
 	_ = c.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(code, ""), time.Now().Add(time.Second)) // The bot may have left.
-}
-
-func (s *Server) feed(c *connection, done <-chan struct{}) {
-	for {
-		select {
-		case <-done:
-			return
-		case <-c.wake:
-		}
-		unlock := s.lock()
-		batch := c.unsent
-		c.unsent = nil
-		unlock()
-		for _, f := range batch {
-			_ = c.WriteJSON(f) // The reader notices a failure.
-		}
-	}
 }
 
 func (s *Server) detach(c *connection, endSession bool) {
@@ -213,7 +181,7 @@ func (s *Server) resume(c *connection, g greeting) int {
 	s.resumes++
 	switch {
 	case s.refuseResumes || s.session == nil || s.session.id != g.Session:
-		c.send(frame{Op: opInvalidSession, Data: encode(false)})
+		c.send(frame{Op: opInvalidSession, Data: adaptertest.JSON(false)})
 	case g.Sequence < 0 || g.Sequence > len(s.session.events):
 		s.NoteViolation("gateway: a resume from %d, which was never sent", g.Sequence)
 		return 4007
@@ -230,7 +198,7 @@ func (s *Server) dispatch(intent int, kind string, data any) {
 	if s.session == nil || s.session.intents&intent != intent {
 		return
 	}
-	f := frame{Op: opDispatch, Type: &kind, Sequence: new(len(s.session.events) + 1), Data: encode(data)}
+	f := frame{Op: opDispatch, Type: &kind, Sequence: new(len(s.session.events) + 1), Data: adaptertest.JSON(data)}
 	s.session.events = append(s.session.events, f)
 	s.tell(f)
 }

@@ -1,6 +1,10 @@
 package discordtest
 
-import "time"
+import (
+	"time"
+
+	"github.com/acpbot/acpbot/adapters/adaptertest"
+)
 
 // Dispatch sends an event with any data, sound or not.
 func (s *Server) Dispatch(kind string, data any) {
@@ -49,7 +53,7 @@ func (s *Server) AskToReconnect() {
 // InvalidateSession sends op 9.
 func (s *Server) InvalidateSession(resumable bool) {
 	defer s.lock()()
-	if s.tell(frame{Op: opInvalidSession, Data: encode(resumable)}); !resumable {
+	if s.tell(frame{Op: opInvalidSession, Data: adaptertest.JSON(resumable)}); !resumable {
 		s.session = nil
 	}
 }

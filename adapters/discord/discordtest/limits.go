@@ -3,7 +3,6 @@ package discordtest
 import (
 	"fmt"
 	"net/http"
-	"slices"
 	"time"
 	"unicode/utf8"
 
@@ -24,33 +23,24 @@ const (
 // within reports whether a text has from one to most characters.
 func within(text string, most int) bool { return text != "" && utf8.RuneCountInString(text) <= most }
 
-// EnforceRateLimits implements [adaptertest.Simulator].
-func (s *Server) EnforceRateLimits() {
-	defer s.lock()()
-	s.calls = map[string][]time.Time{}
-}
-
-// spend counts a call against the overall limit and its route's, which the headers describe.
+// spend counts a call against the global limit and its route's, which the headers describe.
 func (s *Server) spend(h http.Header, r adaptertest.Request, channel string) error {
-	if s.calls == nil || r.Call == adaptertest.CallToast {
+	if r.Call == adaptertest.CallToast {
 		return nil
 	}
-	if err := s.take(http.Header{}, "all", 50, time.Second); err != nil || channel == "" || r.Call == adaptertest.CallOther {
-		return err
+	if wait := s.Spend(adaptertest.Limit{Key: "all", Calls: 50, Window: time.Second}); wait > 0 {
+		return tooMany(wait, true)
 	}
-	return s.take(h, r.Method+channel, 5, 5*time.Second)
-}
-
-func (s *Server) take(h http.Header, key string, most int, window time.Duration) error {
-	recent := slices.DeleteFunc(s.calls[key], func(at time.Time) bool { return time.Since(at) >= window })
-	if s.calls[key] = recent; len(recent) >= most {
-		s.NoteViolation("%s: more than %d calls in %s", key, most, window)
-		return tooMany(window - time.Since(recent[0]))
+	if channel == "" || r.Call == adaptertest.CallOther {
+		return nil
 	}
-	recent = append(recent, time.Now())
-	s.calls[key] = recent
-	h.Set("X-RateLimit-Limit", fmt.Sprint(most))
-	h.Set("X-RateLimit-Remaining", fmt.Sprint(most-len(recent)))
-	h.Set("X-RateLimit-Reset-After", fmt.Sprintf("%.3f", (window-time.Since(recent[0])).Seconds()))
+	route := adaptertest.Limit{Key: r.Method + channel, Calls: 5, Window: 5 * time.Second}
+	if wait := s.Spend(route); wait > 0 {
+		return tooMany(wait, false)
+	}
+	left, reset := s.Left(route)
+	h.Set("X-RateLimit-Limit", fmt.Sprint(route.Calls))
+	h.Set("X-RateLimit-Remaining", fmt.Sprint(left))
+	h.Set("X-RateLimit-Reset-After", fmt.Sprintf("%.3f", reset.Seconds()))
 	return nil
 }

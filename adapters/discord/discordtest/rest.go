@@ -4,14 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"mime"
 	"mime/multipart"
 	"net/http"
-	"net/http/httptest"
 	"strings"
-	"time"
 
 	"github.com/acpbot/acpbot/adapters/adaptertest"
 	"github.com/acpbot/acpbot/chat"
@@ -61,45 +58,6 @@ var routes = []route{
 	{"DELETE", webhookPath + "/messages/@original", adaptertest.CallToast, (*Server).deleteResponse},
 }
 
-// An apiError is Discord's refusal of a request.
-type apiError struct {
-	Code       int     `json:"code"`
-	Message    string  `json:"message"`
-	RetryAfter float64 `json:"retry_after,omitempty"`
-
-	status int
-	// violation is set if no correct client meets the error.
-	violation bool
-}
-
-func (e *apiError) Error() string { return fmt.Sprintf("%s (%d)", e.Message, e.Code) }
-
-var (
-	errUnauthorized       = &apiError{status: 401, Message: "401: Unauthorized"}
-	errUnknownChannel     = &apiError{status: 404, Code: 10003, Message: "Unknown Channel"}
-	errUnknownMember      = &apiError{status: 404, Code: 10007, Message: "Unknown Member"}
-	errUnknownMessage     = &apiError{status: 404, Code: 10008, Message: "Unknown Message"}
-	errUnknownEmoji       = &apiError{status: 400, Code: 10014, Message: "Unknown Emoji", violation: true}
-	errUnknownWebhook     = &apiError{status: 404, Code: 10015, Message: "Unknown Webhook"}
-	errUnknownInteraction = &apiError{status: 404, Code: 10062, Message: "Unknown interaction"}
-	errTooLarge           = &apiError{status: 413, Code: 40005, Message: "Request entity too large"}
-	errAcknowledged       = &apiError{status: 400, Code: 40060, Message: "Interaction has already been acknowledged.", violation: true}
-	errMissingAccess      = &apiError{status: 403, Code: 50001, Message: "Missing Access"}
-	errNotAuthor          = &apiError{status: 403, Code: 50005, Message: "Cannot edit a message authored by another user", violation: true}
-	errEmpty              = &apiError{status: 400, Code: 50006, Message: "Cannot send an empty message", violation: true}
-	errBlocked            = &apiError{status: 403, Code: 50007, Message: "Cannot send messages to this user"}
-	errNotText            = &apiError{status: 400, Code: 50008, Message: "Cannot send messages in a non-text channel"}
-	errMissingPermissions = &apiError{status: 403, Code: 50013, Message: "Missing Permissions"}
-	errChannelType        = &apiError{status: 400, Code: 50024, Message: "Cannot execute action on this channel type"}
-	errArchived           = &apiError{status: 400, Code: 50083, Message: "Thread is archived"}
-	errThreadExists       = &apiError{status: 400, Code: 160004, Message: "A thread has already been created for this message"}
-	errLocked             = &apiError{status: 403, Code: 160005, Message: "Thread is locked"}
-)
-
-func invalid(format string, args ...any) error {
-	return &apiError{status: 400, Code: 50035, Message: "Invalid Form Body: " + fmt.Sprintf(format, args...), violation: true}
-}
-
 type request struct {
 	*http.Request
 	body  []byte
@@ -147,7 +105,7 @@ func (s *Server) serveAPI(w http.ResponseWriter, hr *http.Request, rt route) {
 	if len(r.files) > 0 {
 		noted.Call = adaptertest.CallUpload
 	}
-	s.suffer(w, noted, func(w http.ResponseWriter) error {
+	s.serve(w, noted, func(w http.ResponseWriter) error {
 		defer s.lock()()
 		if malformed != nil {
 			return malformed
@@ -166,47 +124,18 @@ func (s *Server) serveAPI(w http.ResponseWriter, hr *http.Request, rt route) {
 		if result == nil {
 			w.WriteHeader(http.StatusNoContent)
 		} else {
-			reply(w, http.StatusOK, result)
+			adaptertest.Reply(w, http.StatusOK, adaptertest.JSON(result))
 		}
 		return nil
 	})
 }
 
-// suffer logs a request and serves it, as far as an injected fault allows.
-func (s *Server) suffer(w http.ResponseWriter, noted adaptertest.Request, serve func(http.ResponseWriter) error) {
-	refused, fault := s.NoteRequest(noted), s.TakeFault(noted)
-	if fault.Failure != "" {
-		refused(string(fault.Failure), fault.Failure == adaptertest.RateLimit)
-	}
-	switch fault.Failure {
-	case adaptertest.RateLimit:
-		tooMany(fault.RetryAfter).write(w)
-	case adaptertest.ServerError:
-		w.WriteHeader(http.StatusBadGateway)
-	case adaptertest.LostReply:
-		_ = serve(httptest.NewRecorder()) // No one learns the outcome.
-		panic(http.ErrAbortHandler)
-	case adaptertest.Outage:
-		panic(http.ErrAbortHandler)
-	default:
-		if e, ok := errors.AsType[*apiError](serve(w)); ok {
-			if e.violation {
-				s.NoteViolation("%s: %v", noted.Method, e)
-			}
-			refused(e.Error(), e.status == http.StatusTooManyRequests)
-			e.write(w)
+// serve sends the errors that are Discord's. Any other means that the client has left.
+func (s *Server) serve(w http.ResponseWriter, noted adaptertest.Request, answer func(http.ResponseWriter) error) {
+	s.Serve(w, noted, show, func(w http.ResponseWriter) *adaptertest.Refusal {
+		if e, ok := errors.AsType[*apiError](answer(w)); ok {
+			return e.refusal()
 		}
-	}
-}
-
-func tooMany(wait time.Duration) *apiError {
-	return &apiError{status: http.StatusTooManyRequests, Message: "You are being rate limited.", RetryAfter: wait.Seconds()}
-}
-
-func (e *apiError) write(w http.ResponseWriter) { reply(w, e.status, e) }
-
-func reply(w http.ResponseWriter, status int, body any) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(body) // The client may have left.
+		return nil
+	})
 }

@@ -5,7 +5,6 @@ package discordtest
 import (
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"strconv"
 	"sync"
 	"testing"
@@ -41,8 +40,6 @@ type Server struct {
 	interactions  map[string]*interaction
 	command       *command
 	registered    chan struct{}
-	// calls holds the times of recent calls by rate limit, once limits are enforced.
-	calls map[string][]time.Time
 	gateway
 }
 
@@ -74,16 +71,7 @@ func New(tb testing.TB) *Server {
 	mux.HandleFunc("GET /gateway/", s.serveGateway)
 	mux.HandleFunc("GET /gateway", s.serveGateway)
 	mux.HandleFunc("GET /attachments/{channel}/{id}/{name}", s.serveDownload)
-	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		s.NoteViolation("%s %s is not simulated", r.Method, r.URL.Path)
-		http.NotFound(w, r)
-	})
-	server := httptest.NewServer(mux)
-	s.URL = server.URL
-	tb.Cleanup(func() {
-		s.Disconnect()
-		server.Close()
-	})
+	s.URL = s.Listen(tb, mux, s.Disconnect)
 	return s
 }
 

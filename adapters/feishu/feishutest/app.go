@@ -2,7 +2,6 @@ package feishutest
 
 import (
 	"fmt"
-	"time"
 
 	"github.com/acpbot/acpbot/adapters/adaptertest"
 	"github.com/acpbot/acpbot/chat"
@@ -23,9 +22,6 @@ func (*Server) Secrets() []string { return []string{AppSecret} }
 
 // Revoke implements [adaptertest.Simulator].
 func (s *Server) Revoke() { s.locked(func() { s.revoked = true }) }
-
-// EnforceRateLimits implements [adaptertest.Simulator].
-func (s *Server) EnforceRateLimits() { s.locked(func() { s.windows = map[string][]time.Time{} }) }
 
 // ExpireToken ends the life of the access token.
 func (s *Server) ExpireToken() { s.locked(func() { s.token = s.newID("t-") }) }

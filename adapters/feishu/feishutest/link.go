@@ -10,6 +10,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
+	"github.com/acpbot/acpbot/adapters/adaptertest"
 	"github.com/acpbot/acpbot/adapters/feishu/internal/frame"
 )
 
@@ -23,8 +24,7 @@ const (
 // one more delivery to each new connection.
 type link struct {
 	conn    *websocket.Conn
-	wake    chan struct{} // tells conn's writer of queued frames
-	queued  []frame.Frame
+	writes  adaptertest.Queue
 	pending []*delivery
 	latest  *delivery
 }
@@ -53,15 +53,13 @@ func (s *Server) accept(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return
 	}
-	wake := make(chan struct{}, 1)
 	s.locked(func() {
 		s.hangUp()
-		s.conn, s.wake = conn, wake
+		s.conn, s.writes = conn, adaptertest.Queue{}
 		for _, d := range s.pending {
 			s.transmit(d)
 		}
 	})
-	go s.write(conn, wake)
 	for {
 		kind, data, err := conn.ReadMessage()
 		if err != nil {
@@ -81,41 +79,21 @@ func (s *Server) accept(w http.ResponseWriter, r *http.Request) {
 	})
 }
 
-func (s *Server) write(conn *websocket.Conn, wake <-chan struct{}) {
-	for range wake {
-		var frames []frame.Frame
-		s.locked(func() {
-			if s.conn == conn {
-				frames, s.queued = s.queued, nil
-			}
-		})
-		for _, f := range frames {
-			_ = conn.WriteMessage(websocket.BinaryMessage, f.Marshal()) // The reader sees a failure too.
-		}
-	}
-}
-
 func (s *Server) hangUp() {
 	if s.conn == nil {
 		return
 	}
 	_ = s.conn.Close()
-	close(s.wake)
-	s.conn, s.queued = nil, nil
+	s.conn = nil
 	// Clicks are not retried.
 	s.pending = slices.DeleteFunc(s.pending, func(d *delivery) bool { return d.click != nil })
 	s.NoteUnacknowledged(len(s.pending))
 }
 
 func (s *Server) queue(f frame.Frame) {
-	if s.conn == nil {
-		return
-	}
-	f.Service = serviceID
-	s.queued = append(s.queued, f)
-	select {
-	case s.wake <- struct{}{}:
-	default:
+	if conn := s.conn; conn != nil {
+		f.Service = serviceID
+		s.writes.Add(func() { _ = conn.WriteMessage(websocket.BinaryMessage, f.Marshal()) }) // The reader sees a failure too.
 	}
 }
 

@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/http/httptest"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -36,7 +34,6 @@ type Server struct {
 	revoked  bool
 	lark     bool
 	lacking  map[string]bool
-	windows  map[string][]time.Time // nil unless rate limits are enforced
 	rooms    map[chat.ChatID]*room
 	messages map[chat.MessageID]*message
 	sent     map[string]*message // by uuid
@@ -63,16 +60,7 @@ func New(tb testing.TB) *Server {
 		mux.HandleFunc(r.pattern, func(w http.ResponseWriter, req *http.Request) { s.serve(r, w, req) })
 	}
 	mux.HandleFunc("GET /ws", s.accept)
-	mux.HandleFunc("/", func(w http.ResponseWriter, req *http.Request) {
-		s.NoteViolation("no such call: %s %s", req.Method, req.URL.Path)
-		http.NotFound(w, req)
-	})
-	server := httptest.NewServer(mux)
-	s.URL = server.URL
-	tb.Cleanup(func() {
-		s.Disconnect()
-		server.Close()
-	})
+	s.URL = s.Listen(tb, mux, s.Disconnect)
 	return s
 }
 
@@ -137,20 +125,6 @@ type request struct {
 	Sequence                  int32
 }
 
-type refusal struct {
-	code   int
-	reason string
-	wait   time.Duration
-}
-
-func refuse(code int, reason string) *refusal { return &refusal{code: code, reason: reason} }
-
-// violate refuses what no correct client sends.
-func (s *Server) violate(code int, format string, args ...any) *refusal {
-	s.NoteViolation(format, args...)
-	return refuse(code, fmt.Sprintf(format, args...))
-}
-
 func (s *Server) serve(route route, w http.ResponseWriter, req *http.Request) {
 	r := &request{Request: req}
 	var err error
@@ -167,50 +141,25 @@ func (s *Server) serve(route route, w http.ResponseWriter, req *http.Request) {
 	if m := s.target(r); m != nil && r.InThread && m.topic == "" {
 		noted.Call = adaptertest.CallOpenThread
 	}
-	refused, fault := s.NoteRequest(noted), s.TakeFault(noted)
-	var result any
-	var no *refusal
-	switch fault.Failure {
-	case adaptertest.RateLimit:
-		no = &refusal{99991400, "request trigger frequency limit", fault.RetryAfter}
-	case "", adaptertest.LostReply:
-		result, no = s.authorize(route, r)
-	}
 	s.mu.Unlock()
-
-	w.Header().Set("Content-Type", "application/json; charset=utf-8")
-	switch fault.Failure {
-	case adaptertest.Outage, adaptertest.LostReply:
-		refused(string(fault.Failure), false)
-		// Without a first byte, Go's client would take this for an idle connection's end and try again.
-		_, _ = w.Write([]byte("{"))
-		_ = http.NewResponseController(w).Flush()
-		panic(http.ErrAbortHandler)
-	case adaptertest.ServerError:
-		refused(string(fault.Failure), false)
-		w.WriteHeader(http.StatusBadGateway)
-		return
-	}
-	answer := object{"code": 0, "msg": "success", "data": result}
-	if no != nil {
-		refused(no.reason, no.wait > 0)
-		status := http.StatusBadRequest
-		if no.wait > 0 {
-			w.Header().Set("X-Ogw-Ratelimit-Reset", strconv.Itoa(int((no.wait+time.Second-1)/time.Second)))
-			status = http.StatusTooManyRequests
+	s.Serve(w, noted, show, func(w http.ResponseWriter) *adaptertest.Refusal {
+		s.mu.Lock()
+		result, no := s.authorize(route, r)
+		s.mu.Unlock()
+		if no != nil {
+			return no.wire()
 		}
-		w.WriteHeader(status)
-		result = whole{"code": no.code, "msg": no.reason}
-	}
-	switch result := result.(type) {
-	case chat.File:
-		w.Header().Set("Content-Type", "application/octet-stream")
-		_, _ = w.Write(result.Data)
-		return
-	case whole:
-		answer = result
-	}
-	_ = json.NewEncoder(w).Encode(answer)
+		switch result := result.(type) {
+		case chat.File:
+			w.Header().Set("Content-Type", "application/octet-stream")
+			adaptertest.Reply(w, http.StatusOK, result.Data)
+		case whole:
+			adaptertest.Reply(w, http.StatusOK, adaptertest.JSON(result))
+		default:
+			adaptertest.Reply(w, http.StatusOK, adaptertest.JSON(object{"code": 0, "msg": "success", "data": result}))
+		}
+		return nil
+	})
 }
 
 func (s *Server) authorize(route route, r *request) (any, *refusal) {
@@ -244,18 +193,9 @@ func (s *Server) chatOf(r *request) chat.ChatID {
 
 // throttle allows so many calls a second under a key.
 func (s *Server) throttle(key string, perSecond int) *refusal {
-	if s.windows == nil {
-		return nil
+	if s.Spend(adaptertest.Limit{Key: key, Calls: perSecond, Window: time.Second}) > 0 {
+		return &refusal{230020, "This operation triggers the frequency limit.", time.Second}
 	}
-	calls := s.windows[key]
-	if len(calls) == perSecond {
-		if time.Since(calls[0]) < time.Second {
-			s.NoteViolation("more than %d calls in a second for %s", perSecond, key)
-			return &refusal{230020, "This operation triggers the frequency limit.", time.Second}
-		}
-		calls = calls[1:]
-	}
-	s.windows[key] = append(calls, time.Now())
 	return nil
 }
 
@@ -270,10 +210,4 @@ func (s *Server) locked(do func()) {
 	do()
 }
 
-func encode(v any) string {
-	data, err := json.Marshal(v)
-	if err != nil {
-		panic(err)
-	}
-	return string(data)
-}
+func encode(v any) string { return string(adaptertest.JSON(v)) }

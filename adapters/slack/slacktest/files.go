@@ -28,21 +28,19 @@ func (s *Server) share(uploads []adaptertest.Upload) []object {
 }
 
 func (s *Server) serveDownload(w http.ResponseWriter, r *http.Request) {
-	s.suffer(w, adaptertest.Request{Call: adaptertest.CallDownload, Method: "download"}, func(w http.ResponseWriter) error {
+	s.Serve(w, adaptertest.Request{Call: adaptertest.CallDownload, Method: "download"}, show, func(w http.ResponseWriter) *adaptertest.Refusal {
 		s.mu.Lock()
 		f := s.files[r.PathValue("id")]
 		allowed := !s.revoked && r.Header.Get("Authorization") == "Bearer "+s.BotToken && slices.Contains(s.scopes, "files:read")
 		s.mu.Unlock()
 		switch {
 		case !allowed:
-			http.Redirect(w, r, "/?redir="+r.URL.Path, http.StatusFound)
-			return refusal("sign in")
+			return &adaptertest.Refusal{Reason: "sign in", Status: http.StatusFound, Header: http.Header{"Location": {"/?redir=" + r.URL.Path}}}
 		case f == nil:
-			http.NotFound(w, r)
-			return refusal("file_not_found")
+			return &adaptertest.Refusal{Reason: "file_not_found", Status: http.StatusNotFound}
 		}
-		_, err := w.Write(f.Data)
-		return err
+		_, _ = w.Write(f.Data) // The client may have left.
+		return nil
 	})
 }
 

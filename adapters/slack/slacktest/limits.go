@@ -1,9 +1,12 @@
 package slacktest
 
 import (
+	"net/http"
 	"net/url"
-	"slices"
+	"strconv"
 	"time"
+
+	"github.com/acpbot/acpbot/adapters/adaptertest"
 )
 
 const (
@@ -20,26 +23,22 @@ type rateLimit time.Duration
 
 func (rateLimit) Error() string { return "ratelimited" }
 
-// EnforceRateLimits implements [adaptertest.Simulator].
-func (s *Server) EnforceRateLimits() {
-	defer s.lock()()
-	s.calls = map[string][]time.Time{}
+func (wait rateLimit) refusal() *adaptertest.Refusal {
+	header := http.Header{"Retry-After": {strconv.Itoa(adaptertest.Seconds(time.Duration(wait)))}}
+	return &adaptertest.Refusal{Reason: wait.Error(), Status: http.StatusTooManyRequests, Header: header}
 }
 
 func (s *Server) spend(name string, m method, args url.Values) error {
-	key, most, window := name, m.perMinute, time.Minute
+	limit := adaptertest.Limit{Key: name, Calls: m.perMinute, Window: time.Minute}
 	if name == "chat.postMessage" {
 		// One a second, with the short bursts that Slack tolerates.
-		key, most, window = args.Get("channel"), 10, 5*time.Second
+		limit = adaptertest.Limit{Key: name + " " + args.Get("channel"), Calls: 10, Window: 5 * time.Second}
 	}
-	if s.calls == nil || most == 0 {
+	if limit.Calls == 0 {
 		return nil
 	}
-	recent := slices.DeleteFunc(s.calls[key], func(at time.Time) bool { return time.Since(at) >= window })
-	if s.calls[key] = recent; len(recent) >= most {
-		s.NoteViolation("%s: more than %d calls in %s", name, most, window)
-		return rateLimit(window - time.Since(recent[0]))
+	if wait := s.Spend(limit); wait > 0 {
+		return rateLimit(wait)
 	}
-	s.calls[key] = append(recent, time.Now())
 	return nil
 }

@@ -4,17 +4,15 @@ package slacktest
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"net/http/httptest"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/acpbot/acpbot/adapters/adaptertest"
 	"github.com/acpbot/acpbot/chat"
@@ -38,8 +36,6 @@ type Server struct {
 	channels       map[chat.ChatID]*channel
 	files          map[string]*chat.File
 	clicks         []*click
-	// calls holds the times of recent calls by rate limit, once limits are enforced.
-	calls map[string][]time.Time
 	socket
 }
 
@@ -60,12 +56,7 @@ func New(tb testing.TB) *Server {
 	mux.HandleFunc("GET /link", s.serveSocket)
 	mux.HandleFunc("POST /upload/{id}", s.serveUpload)
 	mux.HandleFunc("GET /files/{id}", s.serveDownload)
-	server := httptest.NewServer(mux)
-	s.URL = server.URL
-	tb.Cleanup(func() {
-		s.Disconnect()
-		server.Close()
-	})
+	s.URL = s.Listen(tb, mux, s.Disconnect)
 	return s
 }
 
@@ -149,50 +140,31 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request) {
 	if name == "chat.postMessage" && s.opensThread(args) {
 		request.Call = adaptertest.CallOpenThread
 	}
-	s.suffer(w, request, func(w http.ResponseWriter) error {
+	s.Serve(w, request, show, func(w http.ResponseWriter) *adaptertest.Refusal {
 		defer s.lock()()
 		result, err := s.call(name, m, args)
-		if wait, limited := err.(rateLimit); limited { //nolint:errorlint // nothing here wraps
-			tooMany(w, time.Duration(wait))
-			return err
-		}
-		if _, broken := err.(violation); broken { //nolint:errorlint // nothing here wraps
-			s.NoteViolation("%s: %v", name, err)
+		if wait, limited := errors.AsType[rateLimit](err); limited {
+			return wait.refusal()
 		}
 		if result == nil {
 			result = object{}
 		}
-		if result["ok"] = err == nil; err != nil {
-			result["error"] = err.Error()
-		}
-		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("X-OAuth-Scopes", strings.Join(s.scopes, ","))
-		_ = json.NewEncoder(w).Encode(result) // The client may have left.
-		return err
+		if result["ok"] = err == nil; err == nil {
+			adaptertest.Reply(w, http.StatusOK, adaptertest.JSON(result))
+			return nil
+		}
+		result["error"] = err.Error()
+		_, broken := errors.AsType[violation](err)
+		return &adaptertest.Refusal{Reason: err.Error(), Status: http.StatusOK, Body: adaptertest.JSON(result), Violation: broken}
 	})
 }
 
-// suffer logs a request and serves it, as far as an injected fault allows.
-func (s *Server) suffer(w http.ResponseWriter, request adaptertest.Request, serve func(http.ResponseWriter) error) {
-	refused, fault := s.NoteRequest(request), s.TakeFault(request)
-	if fault.Failure != "" {
-		refused(string(fault.Failure), fault.Failure == adaptertest.RateLimit)
+func show(f adaptertest.Fault) *adaptertest.Refusal {
+	if f.Failure == adaptertest.RateLimit {
+		return rateLimit(f.RetryAfter).refusal()
 	}
-	switch fault.Failure {
-	case adaptertest.RateLimit:
-		tooMany(w, fault.RetryAfter)
-	case adaptertest.ServerError:
-		w.WriteHeader(http.StatusBadGateway)
-	case adaptertest.LostReply:
-		_ = serve(httptest.NewRecorder()) // No one learns the outcome.
-		panic(http.ErrAbortHandler)
-	case adaptertest.Outage:
-		panic(http.ErrAbortHandler)
-	default:
-		if err := serve(w); err != nil {
-			refused(err.Error(), err.Error() == rateLimit(0).Error())
-		}
-	}
+	return f.Refusal()
 }
 
 func (s *Server) call(name string, m method, args url.Values) (object, error) {
@@ -230,9 +202,4 @@ func arguments(r *http.Request, body []byte) url.Values {
 		args.Set("token", token)
 	}
 	return args
-}
-
-func tooMany(w http.ResponseWriter, wait time.Duration) {
-	w.Header().Set("Retry-After", strconv.Itoa(int((wait+time.Second-1)/time.Second)))
-	w.WriteHeader(http.StatusTooManyRequests)
 }

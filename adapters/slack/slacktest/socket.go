@@ -1,6 +1,7 @@
 package slacktest
 
 import (
+	"context"
 	"net/http"
 	"net/url"
 	"slices"
@@ -8,18 +9,19 @@ import (
 	"time"
 
 	"github.com/gorilla/websocket"
+
+	"github.com/acpbot/acpbot/adapters/adaptertest"
 )
 
 // socket is the state of Socket Mode.
 type socket struct {
 	conn    *websocket.Conn
-	wake    chan struct{}
+	writes  adaptertest.Queue
 	tickets []string
 	rivals  int
 	// cut is set from Disconnect to the next connection. Otherwise an event waits for one, as Slack's retries do.
 	cut     bool
 	unacked []*envelope
-	unsent  []*envelope
 	latest  object
 }
 
@@ -41,78 +43,64 @@ func (s *Server) openConnection(url.Values) (object, error) {
 }
 
 func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
-	conn, wake := s.accept(w, r)
+	conn := s.accept(w, r)
 	if conn == nil {
 		return
 	}
-	done := make(chan struct{})
-	defer close(done)
-	go s.feed(conn, wake, done)
-	for {
-		var ack envelope
-		if conn.ReadJSON(&ack) != nil {
-			_ = conn.Close() // It is broken already.
-			return
-		}
+	go ping(r.Context(), conn)
+	for ack := (envelope{}); conn.ReadJSON(&ack) == nil; ack = (envelope{}) {
 		s.acknowledge(ack)
+	}
+	_ = conn.Close() // It is broken already.
+	defer s.lock()()
+	if s.conn == conn {
+		s.conn = nil
 	}
 }
 
-func (s *Server) accept(w http.ResponseWriter, r *http.Request) (*websocket.Conn, chan struct{}) {
+func ping(ctx context.Context, conn *websocket.Conn) {
+	for tick := time.Tick(10 * time.Second); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick:
+			_ = conn.WriteControl(websocket.PingMessage, nil, time.Time{}) // The reader notices a failure.
+		}
+	}
+}
+
+func (s *Server) accept(w http.ResponseWriter, r *http.Request) *websocket.Conn {
 	defer s.lock()()
 	i := slices.Index(s.tickets, r.FormValue("ticket"))
 	if i < 0 {
 		s.NoteViolation("a socket's address was used twice, or made up")
 		w.WriteHeader(http.StatusUnauthorized)
-		return nil, nil
+		return nil
 	}
 	s.tickets = slices.Delete(s.tickets, i, i+1)
 	conn, err := (&websocket.Upgrader{}).Upgrade(w, r, nil)
 	if err != nil {
-		return nil, nil
+		return nil
 	}
-	s.conn, s.wake, s.cut, s.unsent = conn, make(chan struct{}, 1), false, nil
+	s.conn, s.writes, s.cut = conn, adaptertest.Queue{}, false
 	// Only events are sent again.
 	s.unacked = slices.DeleteFunc(s.unacked, func(e *envelope) bool { return e.Type != "events_api" && !e.sent.IsZero() })
 	s.NoteUnacknowledged(len(s.unacked))
 	s.queue(&envelope{Type: "hello", Count: 1 + s.rivals})
 	s.queue(s.unacked...)
-	return conn, s.wake
+	return conn
 }
 
 func (s *Server) queue(envelopes ...*envelope) {
-	s.unsent = append(s.unsent, envelopes...)
-	select {
-	case s.wake <- struct{}{}:
-	default:
+	conn := s.conn
+	if conn == nil {
+		return
 	}
-}
-
-// feed writes outside the lock, so that a bot that does not read blocks no one.
-func (s *Server) feed(conn *websocket.Conn, wake, done <-chan struct{}) {
-	for pings := time.Tick(10 * time.Second); ; {
-		select {
-		case <-done:
-			return
-		case <-pings:
-			_ = conn.WriteMessage(websocket.PingMessage, nil) // The reader notices a failure.
-		case <-wake:
-			for _, e := range s.takeUnsent(conn) {
-				_ = conn.WriteJSON(e) // As above.
-			}
-		}
-	}
-}
-
-func (s *Server) takeUnsent(conn *websocket.Conn) (batch []*envelope) {
-	defer s.lock()()
-	if s.conn == conn {
-		batch, s.unsent = s.unsent, nil
-	}
-	for _, e := range batch {
+	for _, e := range envelopes {
 		e.sent = time.Now()
+		data := adaptertest.JSON(e)
+		s.writes.Add(func() { _ = conn.WriteMessage(websocket.TextMessage, data) }) // The reader notices a failure.
 	}
-	return batch
 }
 
 func (s *Server) acknowledge(ack envelope) {

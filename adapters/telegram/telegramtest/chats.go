@@ -254,7 +254,7 @@ func (s *Server) createForumTopic(req *request) (any, error) {
 	case blank(name) || width(name) > 128:
 		return nil, violation("TOPIC_TITLE_INVALID")
 	}
-	if err := s.limits.spend(p.chatInfo); err != nil {
+	if err := s.spend(p.chatInfo); err != nil {
 		return nil, err
 	}
 	m := p.openTopic(s.user(adaptertest.Bot), name)

@@ -69,27 +69,25 @@ func (s *Server) getFile(req *request) (any, error) {
 	return file{ID: id, UniqueID: id, Size: len(data), Path: "documents/" + id}, nil
 }
 
-// serveFile answers a request for "TOKEN/documents/ID".
-func (s *Server) serveFile(w http.ResponseWriter, path string) {
-	entry := adaptertest.Request{Call: adaptertest.CallDownload, Method: "file"}
-	s.NoteRequest(entry)
-	token, id, _ := strings.Cut(path, "/documents/")
-	s.mu.Lock()
-	data, ok := s.files[id]
-	ok = ok && token == s.Token && !s.revoked
-	s.mu.Unlock()
-	switch fault := s.TakeFault(entry); {
-	case fault.Failure == adaptertest.RateLimit:
-		reply(w, nil, tooManyRequests(fault.RetryAfter))
-	case fault.Failure == adaptertest.ServerError:
-		http.Error(w, "no upstream for /file/bot"+path, http.StatusBadGateway)
-	case fault.Failure != "":
-		panic(http.ErrAbortHandler)
-	case !ok:
-		reply(w, nil, &refusal{Code: http.StatusNotFound, Description: "Not Found"})
-	default:
-		_, _ = w.Write(data) // The client may be gone.
+func (s *Server) serveFile(w http.ResponseWriter, r *http.Request) {
+	showQuoting := func(f adaptertest.Fault) *adaptertest.Refusal {
+		no := show(f)
+		if f.Failure == adaptertest.ServerError { // A gateway's page quotes the address, token and all.
+			no.Header, no.Body = http.Header{"Content-Type": {"text/plain"}}, []byte("no upstream for "+r.URL.Path)
+		}
+		return no
 	}
+	s.Serve(w, adaptertest.Request{Call: adaptertest.CallDownload, Method: "file"}, showQuoting, func(w http.ResponseWriter) *adaptertest.Refusal {
+		s.mu.Lock()
+		data, ok := s.files[r.PathValue("id")]
+		ok = ok && r.PathValue("bot") == "bot"+s.Token && !s.revoked
+		s.mu.Unlock()
+		if !ok {
+			return (&refusal{Code: http.StatusNotFound, Description: "Not Found"}).wire()
+		}
+		_, _ = w.Write(data) // The client may be gone.
+		return nil
+	})
 }
 
 func (s *Server) sendPhoto(req *request) (any, error) {

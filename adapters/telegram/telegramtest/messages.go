@@ -115,7 +115,7 @@ func (s *Server) post(req *request, b body, upload *chat.File) (*message, error)
 	} else if reply.ID != 0 && !reply.Optional {
 		return nil, badRequest("message to be replied not found")
 	}
-	if err := s.limits.spend(p.chatInfo); err != nil {
+	if err := s.spend(p.chatInfo); err != nil {
 		return nil, err
 	}
 	m := p.add(s.user(adaptertest.Bot), replyTo)
@@ -178,7 +178,7 @@ func (s *Server) editMessageReplyMarkup(req *request) (any, error) {
 }
 
 func (s *Server) edit(m *message, text string, b body) error {
-	if err := s.limits.spend(m.Chat); err != nil {
+	if err := s.spend(m.Chat); err != nil {
 		return err
 	}
 	seen, _ := s.Message(m.ref())

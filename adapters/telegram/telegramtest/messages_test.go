@@ -15,7 +15,7 @@ import (
 func markup(text string) []string { return []string{"parse_mode", "HTML", "text", text} }
 
 func buttons(n int, label, data string) []string {
-	return []string{"reply_markup", string(encode(keyboard{Rows: slices.Repeat([][]button{{{Text: label, Data: data}}}, n)}))}
+	return []string{"reply_markup", string(adaptertest.JSON(keyboard{Rows: slices.Repeat([][]button{{{Text: label, Data: data}}}, n)}))}
 }
 
 func TestMessagesAtTheLimitsPass(t *testing.T) {
@@ -151,9 +151,10 @@ func TestRateLimits(t *testing.T) {
 		"a paced group":       {func(int64) chatInfo { return chatInfo{Type: supergroup} }, 3 * time.Second, 100},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			l := limits{byChat: map[int64][]time.Time{}}
+			var s Server
+			s.EnforceRateLimits()
 			var n int64
-			for ; n < 100 && l.spend(test.chat(n)) == nil; n++ {
+			for ; n < 100 && s.spend(test.chat(n)) == nil; n++ {
 				time.Sleep(test.pause)
 			}
 			if n != test.allowed {

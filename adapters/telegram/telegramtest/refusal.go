@@ -2,9 +2,10 @@ package telegramtest
 
 import (
 	"fmt"
-	"math"
 	"net/http"
 	"time"
+
+	"github.com/acpbot/acpbot/adapters/adaptertest"
 )
 
 // A refusal is an error as the Bot API sends it. Methods return no other kind.
@@ -36,10 +37,24 @@ func violation(format string, args ...any) error {
 }
 
 func tooManyRequests(wait time.Duration) *refusal {
-	seconds := int(math.Ceil(wait.Seconds()))
+	seconds := adaptertest.Seconds(wait)
 	return &refusal{
 		Code:        http.StatusTooManyRequests,
 		Description: fmt.Sprintf("Too Many Requests: retry after %d", seconds),
 		Parameters:  parameters{RetryAfter: seconds},
 	}
+}
+
+func (r *refusal) wire() *adaptertest.Refusal {
+	return &adaptertest.Refusal{Reason: r.Description, Status: r.Code, Body: adaptertest.JSON(envelope{refusal: r}), Violation: r.violation}
+}
+
+func show(f adaptertest.Fault) *adaptertest.Refusal {
+	switch f.Failure {
+	case adaptertest.RateLimit:
+		return tooManyRequests(f.RetryAfter).wire()
+	case adaptertest.ServerError:
+		return (&refusal{Code: http.StatusBadGateway, Description: "Bad Gateway"}).wire()
+	}
+	return f.Refusal()
 }

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"strings"
 	"sync"
 	"testing"
@@ -42,7 +41,6 @@ type Server struct {
 	files    map[string][]byte
 	commands map[string][]Command
 	queue    queue
-	limits   *limits
 }
 
 var _ adaptertest.Simulator = (*Server)(nil)
@@ -66,12 +64,10 @@ func New(tb testing.TB) *Server {
 		commands: map[string][]Command{},
 	}
 	s.Traits = adaptertest.Traits{NoHistory: true, NoFileNames: true, RepeatsSends: true}
-	server := httptest.NewServer(http.HandlerFunc(s.serve))
-	s.URL = server.URL
-	tb.Cleanup(func() {
-		close(s.closed)
-		server.Close()
-	})
+	mux := http.NewServeMux()
+	mux.HandleFunc("/{bot}/{method}", s.serve)
+	mux.HandleFunc("GET /file/{bot}/documents/{id}", s.serveFile)
+	s.URL = s.Listen(tb, mux, func() { close(s.closed) })
 	return s
 }
 
@@ -121,44 +117,26 @@ var methods = map[string]method{
 }
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
-	if path, ok := strings.CutPrefix(r.URL.Path, "/file/bot"); ok {
-		s.serveFile(w, path)
-		return
-	}
 	req, err := readRequest(r)
 	if err != nil {
 		// A client that is killed leaves its request unfinished.
-		reply(w, nil, badRequest("%v", err))
+		badRequest("%v", err).wire().Send(w)
 		return
 	}
 	entry := adaptertest.Request{Call: methods[req.method].call, Method: req.method, Chat: chat.ChatID(req.fields["chat_id"])}
-	refused := s.NoteRequest(entry)
-	fault := s.TakeFault(entry)
-
-	var result any
-	if fault.Failure == "" || fault.Failure == adaptertest.LostReply {
-		result, err = s.run(req)
-	}
-	if fault.Failure == "" && entry.Call == adaptertest.CallReceive {
-		fault = s.TakeFault(entry) // One may have been injected during the long poll.
-	}
-	switch fault.Failure {
-	case adaptertest.RateLimit:
-		err = tooManyRequests(fault.RetryAfter)
-	case adaptertest.ServerError:
-		err = &refusal{Code: http.StatusBadGateway, Description: "Bad Gateway"}
-	case adaptertest.Outage, adaptertest.LostReply:
-		refused(string(fault.Failure), false)
-		panic(http.ErrAbortHandler)
-	}
-	no, _ := errors.AsType[*refusal](err)
-	if no != nil {
-		refused(no.Description, no.Code == http.StatusTooManyRequests)
-		if no.violation {
-			s.NoteViolation("%s: %s", req.method, no.Description)
+	s.Serve(w, entry, show, func(w http.ResponseWriter) *adaptertest.Refusal {
+		result, err := s.run(req)
+		if entry.Call == adaptertest.CallReceive {
+			if fault := s.TakeFault(entry); fault.Failure != "" { // One may have been injected during the long poll.
+				return show(fault)
+			}
 		}
-	}
-	reply(w, result, no)
+		if no, ok := errors.AsType[*refusal](err); ok {
+			return no.wire()
+		}
+		adaptertest.Reply(w, http.StatusOK, adaptertest.JSON(envelope{OK: true, Result: result}))
+		return nil
+	})
 }
 
 // run encodes the result before it unlocks, since results point into the server's state.
@@ -176,22 +154,5 @@ func (s *Server) run(req *request) (json.RawMessage, error) {
 		return nil, &refusal{Code: http.StatusNotFound, Description: "Not Found", violation: true}
 	}
 	result, err := m.run(s, req)
-	return encode(result), err
-}
-
-func reply(w http.ResponseWriter, result any, no *refusal) {
-	w.Header().Set("Content-Type", "application/json")
-	if no != nil {
-		w.WriteHeader(no.Code)
-		result = nil
-	}
-	_, _ = w.Write(encode(envelope{OK: no == nil, Result: result, refusal: no})) // The client may be gone.
-}
-
-func encode(v any) json.RawMessage {
-	data, err := json.Marshal(v)
-	if err != nil {
-		panic(err)
-	}
-	return data
+	return adaptertest.JSON(result), err
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/acpbot/acpbot/adapters/adaptertest"
 )
 
 // A spec is the Bot API's schema. A nil *spec finds nothing wrong.
@@ -84,7 +86,7 @@ func (s *spec) checkObject(object map[string]any, want shape) []string {
 		case !ok && f.Required:
 			problems = append(problems, "missing field "+f.Name)
 		case ok && !s.isAny(value, f.Types):
-			problems = append(problems, fmt.Sprintf("field %s is no %s: %.200s", f.Name, strings.Join(f.Types, " or "), encode(value)))
+			problems = append(problems, fmt.Sprintf("field %s is no %s: %.200s", f.Name, strings.Join(f.Types, " or "), adaptertest.JSON(value)))
 		}
 	}
 	return problems

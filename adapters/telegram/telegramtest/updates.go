@@ -39,7 +39,7 @@ func (q *queue) interrupt() {
 func (s *Server) publish(kind string, u update) {
 	if q := &s.queue; len(q.allowed) == 0 || slices.Contains(q.allowed, kind) {
 		u.ID = cmp.Or(q.latest.id, 500_000) + 1
-		q.latest = queued{id: u.ID, data: encode(u)}
+		q.latest = queued{id: u.ID, data: adaptertest.JSON(u)}
 		s.enqueue(q.latest)
 	}
 }

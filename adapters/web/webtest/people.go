@@ -34,9 +34,6 @@ func (b *Browser) Revoke() { panic("webtest: the web chat has no credentials") }
 // Disconnect implements [adaptertest.Simulator].
 func (b *Browser) Disconnect() { panic("webtest: the web chat has no connection") }
 
-// EnforceRateLimits implements [adaptertest.Simulator]. There are none.
-func (b *Browser) EnforceRateLimits() {}
-
 // Group implements [adaptertest.Simulator].
 func (b *Browser) Group() chat.Conversation { return b.newChat(adaptertest.User) }
 
