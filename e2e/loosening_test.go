@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/acpbot/acpbot/e2e/rig"
@@ -138,4 +139,30 @@ func TestRetryHasNoMoreRightsThanItsPersonHasNow(t *testing.T) {
 	admin.Say("/acp users remove " + id).Want()
 	admin.Say("/acp users add " + id).Want()
 	failed.Click("Retry").WantToast(needsAdmin)
+}
+
+func TestOnlyAnAdminLeavesASafeModeForTheLooserOneOfTheStart(t *testing.T) {
+	t.Parallel()
+	group := rig.Start(t, rig.Agent(rig.Scripted, "{harness: claude, mode: auto}")).Group(rig.User).Spawn()
+	tightened := group.Say("/acp set-mode plan")
+	tightened.Want("is now")
+	tightened.WantNo("may act")
+	group.Say("/acp set-mode auto").Want(needsAdmin)
+	group.Say("/acp reset-options").Want("only an admin may drop")
+	group.Say("switch auto; say switched").Want(looseningUndone)
+	group.Say("mode; say !").Want("plan!")
+	group.As(rig.Admin).Say("/acp reset-options").Want("back to their defaults")
+	wantSettled(group, "unasked", "edit a.txt")
+}
+
+func TestHarnessCannotTurnOnAnOptionThatAllowsAll(t *testing.T) {
+	t.Parallel()
+	report := func(id string, on bool) string {
+		const update = `{"sessionUpdate":"config_option_update","configOptions":[{"id":%q,"name":"n","type":"boolean","currentValue":%t}]}`
+		return fmt.Sprintf("update %q; ", fmt.Sprintf(update, id, on))
+	}
+	dm := rig.Start(t).DM(rig.User).Spawn()
+	dm.Say(report("fast", true) + "say faster").Want("faster")
+	dm.Say(report("allow_all", false) + report("allow_all", true) + "say loose").Want(looseningUndone)
+	dm.Say("hello").Want("did not take allow_all = false") // it was asked to, but has no such option
 }

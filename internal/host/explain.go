@@ -33,7 +33,7 @@ func DefaultAgent(h Host, configured string) Agent {
 
 // Unasked says what the agent does without asking while it is in the given mode.
 func (a Agent) Unasked(mode string) locale.Phrase {
-	if asking := a.Harness.AskingMode; asking != "" && mode != "" && mode != asking {
+	if asking := a.Harness.AskingMode; asking != "" && mode != "" && mode != asking && !slices.Contains(a.Harness.SafeModes, mode) {
 		return locale.UnaskedInMode.With(mode)
 	}
 	switch a.Harness.Unasked {

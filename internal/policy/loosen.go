@@ -3,6 +3,7 @@ package policy
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/acpbot/acpbot/acpclient"
 	"github.com/acpbot/acpbot/internal/config"
@@ -32,4 +33,15 @@ func MayUseMode(h acpclient.Harness, base, mode string) bool {
 func MaySetOption(h acpclient.Harness, o acpclient.Option) bool {
 	return o.Category != "mode" && o.ID != "mode" &&
 		(slices.Contains([]string{"model", "model_config", "thought_level", "speed"}, o.Category) || slices.Contains(h.SafeOptions, o.ID))
+}
+
+// StopsAsking reports whether an option, as it is set, lets a harness act unasked. ACP has no mark for that, so it goes by the words.
+func StopsAsking(o acpclient.Option) bool {
+	id, value := strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(o.ID)), strings.ToLower(o.Value)
+	named := func(word string) bool { return strings.Contains(id, word) }
+	if value == "never" {
+		return named("approval")
+	}
+	return slices.Contains([]string{"true", "on", "always"}, value) &&
+		slices.ContainsFunc([]string{"allowall", "autoaccept", "autoapprove", "bypass", "skippermission", "yolo"}, named)
 }

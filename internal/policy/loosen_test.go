@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/acpbot/acpbot/acpclient"
@@ -33,5 +34,17 @@ func TestWhatAUserMayChange(t *testing.T) {
 	}
 	if !Looser(config.Ask, config.DenyAll) || Looser(config.Ask, config.Ask) || Looser(config.ApproveReads, config.ApproveAll) {
 		t.Error("the modes are out of order")
+	}
+}
+
+func TestStopsAsking(t *testing.T) {
+	for setting, want := range map[string]bool{
+		"allow_all=on": true, "autoApprove=true": true, "YOLO=True": true, "approval-policy=never": true,
+		"allow_all=off": false, "auto_approve=never": false, "approval_policy=always": false, "fast=true": false,
+	} {
+		id, value, _ := strings.Cut(setting, "=")
+		if got := StopsAsking(acpclient.Option{ID: id, Value: value}); got != want {
+			t.Errorf("%s: got %t", setting, got)
+		}
 	}
 }

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -223,27 +222,4 @@ func showing(s acpclient.Settings, o acpclient.Override) acpclient.Settings {
 		s.Mode = o.Value
 	}
 	return s
-}
-
-// reported takes note of the harness's settings. A mode that asks less stands only if an admin is behind it.
-func (a *actor) reported(s acpclient.Settings) {
-	before := a.row.Settings.Mode
-	a.row.Settings, a.changed, a.news.Changed = s, true, true
-	if a.link.session == nil || s.Mode == before || s.Mode == cmp.Or(a.row.Options.Mode, a.row.BaseMode) {
-		return
-	}
-	if slices.ContainsFunc(a.link.changes, func(c change) bool { return c.Option == modeKey && c.Value == s.Mode }) {
-		return // it was asked for, and a later change follows
-	}
-	if a.turn != nil && a.turn.trusted || a.harmless(acpclient.Option{ID: modeKey}, s.Mode) {
-		a.row.Options.Mode = s.Mode
-		return
-	}
-	// Opening the session anew restores the mode, or else sends no prompt.
-	a.row.Settings = showing(s, acpclient.Override{Option: modeKey, Value: before})
-	a.unlink()
-	a.batch.Audit(a.audience.From.Person, store.AuditLoosening, a.row.ID, s.Mode)
-	if a.turn != nil && a.turn.sent {
-		a.endTurn(event.TurnEnded{Stop: event.StopLoosened})
-	}
 }
