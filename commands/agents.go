@@ -1,15 +1,14 @@
 package commands
 
 import (
-	"errors"
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/acpbot/acpbot/acpclient"
+	"github.com/acpbot/acpbot/internal/host"
 	"github.com/acpbot/acpbot/internal/locale"
-	"github.com/acpbot/acpbot/internal/policy"
-	"github.com/acpbot/acpbot/internal/present"
 	"github.com/acpbot/acpbot/internal/store"
 )
 
@@ -74,72 +73,48 @@ func (c *call) install() error {
 	return nil
 }
 
-func (c *call) resume() error {
-	site, past, err := c.past(spawning{agent: c.word(0), host: c.value(flagHost)})
-	agent := site.agent
-	if err != nil {
-		return err
+// DefaultAgent names the agent of a spawn that names none.
+func (e *Env) DefaultAgent() string {
+	if preferred := e.Config().DefaultAgent; e.Config().Agents[preferred].Host != "" {
+		return preferred
 	}
-	if len(past) == 0 {
-		return locale.NoPast.With(agent.Name)
-	}
-	c.say(locale.PickPast.With(agent.Name))
-	var picks []store.Invocation
-	for _, p := range past[:min(len(past), maxPast)] {
-		title := present.Brief(p.Title, maxTitle)
-		if title == "" {
-			title = string(p.ID)
-		}
-		line := locale.PastLine.With(title, p.Dir, p.ID)
-		if !p.UpdatedAt.IsZero() {
-			line = locale.PastAge.With(line, present.Duration(time.Since(p.UpdatedAt)))
-		}
-		c.say(line)
-		flags := map[string]string{flagResume.Name: string(p.ID), flagCwd.Name: p.Dir, flagHost.Name: hostWord(site.host)}
-		picks = append(picks, store.Invocation{Label: title, Command: "spawn", Words: []string{agent.Name}, Flags: flags})
-	}
-	c.picker(picks)
-	return nil
+	return host.DefaultAgent(e.Hosts.Local, e.Config().DefaultAgent).Name
 }
 
-const maxPast = 10
-
-// past returns an agent's own sessions, which are those of the host's account.
-func (c *call) past(wish spawning) (site, []acpclient.PastSession, error) {
-	wish.within = "/" // no directory is needed
-	found, err := c.findSite(wish)
-	if err != nil {
-		return found, nil, err
+// agent returns the one of a host's agents that has a name, or the default one.
+func (c *call) agent(on host.Name, name string) (host.Agent, error) {
+	h := c.Hosts.On(on)
+	if name == "" && (on == "" || c.Config().DefaultAgent == "") {
+		return host.DefaultAgent(h, c.Config().DefaultAgent), nil
 	}
-	unisolated, err := c.Store.NoIsolationAccepted()
-	if err != nil {
-		return found, nil, err
-	}
-	on := c.Hosts.On(found.host)
-	past, err := on.Past(c.ctx, found.agent.Name, c.caller.String(), unisolated)
-	if failure, ok := errors.AsType[*acpclient.Failure](err); ok {
-		err = found.agent.Explain(on, failure)
-	}
-	return found, past, err
-}
-
-// takeOver checks a wish to resume a harness's session, and finds its directory if none was given.
-func (c *call) takeOver(wish *spawning) error {
-	if c.caller.Role != policy.Admin {
-		return locale.AdminsOnly
-	}
-	holders, err := c.Store.SessionsHolding(wish.resume)
-	if len(holders) > 0 {
-		return locale.PastIsOpen.With("/acp bind " + holders[0].ID.Short())
-	}
-	if err != nil || wish.dir != "" {
-		return err
-	}
-	_, past, _ := c.past(*wish) // a harness that cannot list may still resume in the default directory
-	for _, p := range past {
-		if p.ID == wish.resume {
-			wish.dir = p.Dir
+	name = cmp.Or(name, c.Config().DefaultAgent)
+	for _, agent := range h.Agents() {
+		if sameName(agent.Name, name) {
+			return agent, nil
 		}
 	}
-	return nil
+	return host.Agent{}, unknown(locale.UnknownAgent, name, c.usableAgents(on))
+}
+
+// usableAgents names a host's agents. Those of the bot's own machine include the ones that it sends to workers.
+func (c *call) usableAgents(on host.Name) (names []string) {
+	for _, a := range c.Hosts.On(on).Agents() {
+		if a.Installed || a.Configured {
+			names = append(names, a.Name)
+		}
+	}
+	for _, name := range c.remoteAgents() {
+		if on == "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (e *Env) remoteAgents() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(e.Config().Agents)), func(name string) bool { return e.Config().Agents[name].Host == "" })
+}
+
+func notInstalled(on host.Host, agent host.Agent) error {
+	return agent.Explain(on, &acpclient.Failure{Cause: acpclient.NotInstalled, Detail: strings.Join(atMost(agent.Harness.Command, 1), "")})
 }

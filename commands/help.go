@@ -26,8 +26,3 @@ func (c *call) help() error {
 	c.say(locale.HelpTarget)
 	return nil
 }
-
-func (c *call) doctor() error {
-	c.say(c.Doctor.Examine(c.ctx).Lines()...)
-	return c.ctx.Err()
-}

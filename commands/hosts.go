@@ -2,11 +2,8 @@ package commands
 
 import (
 	"cmp"
-	"maps"
 	"slices"
-	"strings"
 
-	"github.com/acpbot/acpbot/acpclient"
 	"github.com/acpbot/acpbot/internal/host"
 	"github.com/acpbot/acpbot/internal/locale"
 	"github.com/acpbot/acpbot/internal/store"
@@ -25,14 +22,6 @@ type site struct {
 	host  host.Name
 	agent host.Agent
 	dir   string
-}
-
-// DefaultAgent names the agent of a spawn that names none.
-func (e *Env) DefaultAgent() string {
-	if preferred := e.Config().DefaultAgent; e.Config().Agents[preferred].Host != "" {
-		return preferred
-	}
-	return host.DefaultAgent(e.Hosts.Local, e.Config().DefaultAgent).Name
 }
 
 // hostWanted returns the word for the host that a wish names, or else that its agent is configured for.
@@ -84,7 +73,7 @@ func (c *call) findSite(wish spawning) (site, error) {
 		return site{}, unknown(locale.UnknownWorker, word, names)
 	}
 	refusal := locale.NoFitWorker
-	for _, reason := range reasons[:min(len(reasons), maxCandidates)] {
+	for _, reason := range atMost(reasons, maxCandidates) {
 		refusal = locale.AndThen.With(refusal, reason)
 	}
 	return site{}, refusal
@@ -113,44 +102,6 @@ func (c *call) siteOn(name host.Name, wish spawning) (found site, err error) {
 		found.dir, err = c.Hosts.On(name).ResolveDir(c.ctx, wish.dir)
 	}
 	return found, err
-}
-
-// agent returns the one of a host's agents that has a name, or the default one.
-func (c *call) agent(on host.Name, name string) (host.Agent, error) {
-	h := c.Hosts.On(on)
-	if name == "" && (on == "" || c.Config().DefaultAgent == "") {
-		return host.DefaultAgent(h, c.Config().DefaultAgent), nil
-	}
-	name = cmp.Or(name, c.Config().DefaultAgent)
-	for _, agent := range h.Agents() {
-		if sameName(agent.Name, name) {
-			return agent, nil
-		}
-	}
-	return host.Agent{}, unknown(locale.UnknownAgent, name, c.usableAgents(on))
-}
-
-// usableAgents names a host's agents. Those of the bot's own machine include the ones that it sends to workers.
-func (c *call) usableAgents(on host.Name) (names []string) {
-	for _, a := range c.Hosts.On(on).Agents() {
-		if a.Installed || a.Configured {
-			names = append(names, a.Name)
-		}
-	}
-	for _, name := range c.remoteAgents() {
-		if on == "" && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-func (e *Env) remoteAgents() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(e.Config().Agents)), func(name string) bool { return e.Config().Agents[name].Host == "" })
-}
-
-func notInstalled(on host.Host, agent host.Agent) error {
-	return agent.Explain(on, &acpclient.Failure{Cause: acpclient.NotInstalled, Detail: strings.Join(agent.Harness.Command[:min(1, len(agent.Harness.Command))], "")})
 }
 
 func (c *call) hostOf(s store.Session) host.Host { return c.Hosts.On(s.Host) }

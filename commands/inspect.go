@@ -3,6 +3,7 @@ package commands
 import (
 	"time"
 
+	"github.com/acpbot/acpbot/acpclient"
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/locale"
 	"github.com/acpbot/acpbot/internal/present"
@@ -46,4 +47,25 @@ func (c *call) export() error {
 	err = c.Store.EachEvent(s.ID, 1, transcript.Add)
 	c.reply.File = &chat.File{Name: "session-" + s.ID.Short() + ".md", Data: transcript.Finish()}
 	return err
+}
+
+func (c *call) doctor() error {
+	c.say(c.Doctor.Examine(c.ctx).Lines()...)
+	return c.ctx.Err()
+}
+
+func (c *call) get() error {
+	s, err := c.controlled("")
+	if err == nil {
+		err = c.Hosts.Admit(s.Host, c.caller.Person)
+	}
+	if err != nil {
+		return err
+	}
+	file, err := c.hostOf(s).ReadFile(c.ctx, s.Dir, c.word(0))
+	if err != nil {
+		return locale.FileNotSent.With(brief(c.word(0)), err)
+	}
+	c.reply.File = &chat.File{Name: file.Name, Data: file.Data, Image: acpclient.IsPicture(file.MIME)}
+	return nil
 }

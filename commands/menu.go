@@ -25,7 +25,7 @@ func (e *Env) Menu() chat.Menu {
 
 // complete offers what the last word of a line may become.
 func (e *Env) complete(from chat.User, _ chat.Conversation, line string) (lines []string) {
-	c := &call{Env: e, caller: e.Roster.Caller(from)}
+	c := e.as(from)
 	if c.caller.Role == policy.Stranger {
 		return nil
 	}

@@ -69,13 +69,17 @@ func (c *Command) parse(line string) (arguments, error) { return c.checked(c.sca
 
 // checked refuses too few arguments, and adds the usage to any refusal.
 func (c *Command) checked(args arguments, err error) (arguments, error) {
-	if err == nil && len(args.words) < c.required {
-		err = locale.MissingArgument
-	}
-	if err != nil {
+	if err = cmp.Or(err, c.missing(args)); err != nil {
 		return args, locale.WithUsage.With(err, c.Usage())
 	}
 	return args, nil
+}
+
+func (c *Command) missing(args arguments) error {
+	if len(args.words) < c.required {
+		return locale.MissingArgument
+	}
+	return nil
 }
 
 func (c *Command) scan(s *scanner) (arguments, error) {
@@ -183,4 +187,16 @@ func (c *Command) Usage() string {
 		parts = append(parts, "["+strings.TrimSpace("--"+f.Name+" "+f.Value+strings.Join(f.Choices, "|"))+"]")
 	}
 	return strings.TrimSpace(strings.Join(append(parts, c.Args), " "))
+}
+
+// keyword returns the one of values that was typed.
+func keyword[S ~string](typed string, values ...S) (S, error) {
+	var known []string
+	for _, v := range values {
+		if string(v) == hyphenate(fold(typed)) {
+			return v, nil
+		}
+		known = append(known, string(v))
+	}
+	return "", unknown(locale.UnknownValue, typed, known)
 }

@@ -18,7 +18,7 @@ func (c *call) picker(choices []store.Invocation) {
 	if len(choices) == 0 {
 		return
 	}
-	choices = choices[:min(len(choices), maxPicks)]
+	choices = atMost(choices, maxPicks)
 	id := c.Batch.AddOffer(store.Offer{Choices: choices})
 	for i, choice := range choices {
 		c.reply.Buttons = append(c.reply.Buttons, present.Pick(choice.Label, id, i))
@@ -70,3 +70,6 @@ func (c *call) pick() error {
 	c.reply = Reply{}
 	return nil
 }
+
+// atMost returns the first n of a list, or all of a shorter one.
+func atMost[T any](list []T, n int) []T { return list[:min(len(list), n)] }

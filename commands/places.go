@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/acpbot/acpbot/chat"
-	"github.com/acpbot/acpbot/internal/event"
 	"github.com/acpbot/acpbot/internal/store"
 )
 
@@ -42,17 +41,6 @@ func (c *call) listen() {
 	if where := c.Origin.Conversation; c.Clicked == nil && c.listening.note(where) {
 		c.Batch.Listen(chat.Place{Conversation: where, Direct: c.Origin.Direct}, c.At)
 	}
-}
-
-// launch spawns a session. Its history begins with its binding.
-func (c *call) launch(spec store.Spec, prompts []event.Prompt) error {
-	if spec.IsBound() {
-		c.Batch.ListenFrom(chat.Place{Conversation: spec.Bind, Direct: spec.Origin.Direct}, c.At)
-	}
-	id, err := c.Sessions.Spawn(c.Batch, spec, prompts...)
-	c.concerns(id)
-	c.reply.Await = &Await{Session: id, Spawn: true}
-	return err
 }
 
 // Forget drops all that ties the bot to a conversation that no longer exists.

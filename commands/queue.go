@@ -31,7 +31,7 @@ func (c *call) queue() error {
 	status, err := c.Sessions.Status(s.ID)
 	c.say(locale.StatusQueue.With(len(status.Queue)))
 	var picks []store.Invocation
-	for i, w := range status.Queue[:min(len(status.Queue), maxPicks)] {
+	for i, w := range atMost(status.Queue, maxPicks) {
 		// What was said elsewhere is shown only to those who could export it.
 		text := "…"
 		if w.Prompt.Origin.Conversation == c.Origin.Conversation || c.caller.Controls(s.Owner()) {
@@ -56,4 +56,13 @@ func (c *call) remove() error {
 	}
 	c.words = nil
 	return c.queue()
+}
+
+// withdraw takes back the prompt that a client gave a name, whether it waits or runs.
+func (c *call) withdraw() error {
+	s, err := c.controlled("")
+	if err != nil {
+		return err
+	}
+	return c.Sessions.Withdraw(c.Batch, s.ID, c.word(0), c.caller.User)
 }

@@ -12,11 +12,7 @@ import (
 	"github.com/acpbot/acpbot/internal/policy"
 	"github.com/acpbot/acpbot/internal/present"
 	"github.com/acpbot/acpbot/internal/session"
-	"github.com/acpbot/acpbot/internal/store"
 )
-
-// maxListed is how many sessions a list shows.
-const maxListed = 25
 
 var states = map[session.State]locale.Phrase{
 	session.Starting:  locale.StateStarting,
@@ -144,32 +140,4 @@ func usageOf(u acpclient.Usage) (lines []locale.Phrase) {
 		lines = append(lines, locale.StatusCost.With(fmt.Sprintf("%.2f", u.Cost), present.Brief(u.Currency, 8)))
 	}
 	return lines
-}
-
-// recentSessions returns up to limit of the sessions that the caller controls.
-func (c *call) recentSessions(limit int) ([]store.Session, error) {
-	if c.caller.Role == policy.Admin {
-		return c.Store.RecentSessions(limit)
-	}
-	return c.Store.RecentSessionsOf(c.caller.Person, limit)
-}
-
-func (c *call) sessions() error {
-	list, err := c.recentSessions(maxListed + 1)
-	if len(list) == 0 {
-		c.say(locale.NoSessions)
-	}
-	here := c.boundHere()
-	for _, s := range list[:min(len(list), maxListed)] {
-		line := locale.SessionLine.With(nameOf(s), s.Agent, states[c.Sessions.State(s.ID)], s.Dir, ownerOf(s))
-		if s.ID == here {
-			line = locale.SessionHere.With(line)
-		}
-		c.say(line)
-		c.concerns(s.ID)
-	}
-	if len(list) > maxListed {
-		c.say(locale.MoreSessions.With(maxListed))
-	}
-	return err
 }

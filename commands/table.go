@@ -60,6 +60,7 @@ var (
 	flagCancel   = Flag{Name: "cancel", Value: "ID"}
 	flagHost     = Flag{Name: "host", Value: "WORKER"}
 	flagLabel    = Flag{Name: "label", Value: "LABEL"}
+	flagAdmin    = Flag{Name: "admin"}
 
 	targeted = []Flag{flagSession}
 )
@@ -159,3 +160,6 @@ func find(name string, clicked bool) *Command {
 	}
 	return &table[i]
 }
+
+// Required returns how many of the command's words must be given.
+func (c Command) Required() int { return c.required }

@@ -74,7 +74,7 @@ func (c *call) resolve(word string) (store.Session, error) {
 		return matches[0], nil
 	case len(matches) > 1:
 		var ids []string
-		for _, s := range matches[:min(len(matches), maxCandidates)] {
+		for _, s := range atMost(matches, maxCandidates) {
 			ids = append(ids, s.ID.Short())
 		}
 		return store.Session{}, locale.AmbiguousTarget.With(name, strings.Join(ids, ", "))
@@ -143,4 +143,14 @@ func ownerOf(s store.Session) locale.Phrase {
 		return locale.OwnerStanding
 	}
 	return locale.Verbatim.With(present.Name(s.Origin.From))
+}
+
+// boundHere returns the session that a command without a target means, or "".
+func (c *call) boundHere() event.SessionID { return cmp.Or(c.Session, c.Bound(c.Origin.Conversation)) }
+
+// concerns notes a session that the reply is about.
+func (c *call) concerns(id event.SessionID) {
+	if !slices.Contains(c.reply.Sessions, id) {
+		c.reply.Sessions = append(c.reply.Sessions, id)
+	}
 }

@@ -187,3 +187,16 @@ func TestCardHidesNothingButSecrets(t *testing.T) {
 	dm.Say("edit .env").Card().Want("is not shown").Click("Deny").Want("denied")
 	dm.All().WantNo("hunter2")
 }
+
+func TestHarnessThatGivesUpAfterADenialHasItsNotice(t *testing.T) {
+	t.Parallel()
+	const request = `{"jsonrpc":"2.0","id":9999,"method":"session/request_permission","params":{"sessionId":"{session}",` +
+		`"toolCall":{"toolCallId":"t","title":"ls"},"options":[{"optionId":"y","name":"y","kind":"allow_once"}]}}`
+	bot := rig.Start(t)
+	said := bot.DM(rig.User).Say("raw `" + request + "`; wait go")
+	card := said.Card()
+	card.Click("Deny")
+	card.Want("Denied by")
+	bot.WriteFile("go", "")
+	said.Want("stopped after the denial")
+}

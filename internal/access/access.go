@@ -53,9 +53,11 @@ func (r *Roster) Reload(sections []config.Section) error {
 	}
 	roles := maps.Clone(configured)
 	for _, m := range members {
-		if roles[m.Person] = max(roles[m.Person], policy.User); m.Admin {
-			roles[m.Person] = policy.Admin
+		role := policy.User
+		if m.Admin {
+			role = policy.Admin
 		}
+		roles[m.Person] = max(roles[m.Person], role)
 	}
 	defer r.narrowed()
 	r.mu.Lock()
@@ -85,4 +87,26 @@ func (r *Roster) HasAdmin(platform chat.Platform) bool {
 		}
 	}
 	return false
+}
+
+// Unchanged returns a context that ends when anyone loses a right, so that what lasts can check again.
+func (r *Roster) Unchanged() context.Context {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.unchanged
+}
+
+func (r *Roster) narrowed() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.change()
+	r.unchanged, r.change = context.WithCancel(context.Background())
+}
+
+func (r *Roster) role(p chat.Person) policy.Role { return r.Caller(chat.User{Person: p}).Role }
+
+func (r *Roster) set(p chat.Person, role policy.Role) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.roles[p] = role
 }

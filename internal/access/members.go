@@ -81,11 +81,3 @@ func (r *Roster) commit(b *store.Batch, p chat.Person, role policy.Role) error {
 	}
 	return err
 }
-
-func (r *Roster) role(p chat.Person) policy.Role { return r.Caller(chat.User{Person: p}).Role }
-
-func (r *Roster) set(p chat.Person, role policy.Role) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.roles[p] = role
-}

@@ -1,7 +1,6 @@
 package access
 
 import (
-	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
@@ -82,18 +81,4 @@ func (r *Roster) Revoke(by chat.Person, which string) error {
 	}
 	b.After(r.narrowed)
 	return r.store.Commit(&b)
-}
-
-// Unchanged returns a context that ends when anyone loses a right, so that what lasts can check again.
-func (r *Roster) Unchanged() context.Context {
-	r.mu.RLock()
-	defer r.mu.RUnlock()
-	return r.unchanged
-}
-
-func (r *Roster) narrowed() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.change()
-	r.unchanged, r.change = context.WithCancel(context.Background())
 }
