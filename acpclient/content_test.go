@@ -28,4 +28,8 @@ func TestOnlySmallUnchangedFilesAreEmbedded(t *testing.T) {
 			t.Errorf("file %d: linked is %v", i, got)
 		}
 	}
+	audio := Prompt{Files: []File{file("audio/ogg", 6<<20+1), file("audio/ogg", 6<<20)}}.content(Info{Audio: true})
+	if audio[0].ResourceLink == nil || audio[1].Audio == nil {
+		t.Error("audio is not embedded up to 6 MiB, and linked beyond")
+	}
 }

@@ -1,10 +1,12 @@
 package web_test
 
 import (
+	"bytes"
+	"context"
 	"log/slog"
 	"net/http"
 	"slices"
-	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/acpbot/acpbot/adapters/adaptertest"
@@ -12,15 +14,36 @@ import (
 	"github.com/acpbot/acpbot/chat"
 )
 
-func TestAMessageTakesTwentyFiles(t *testing.T) {
+type discardingInbox struct{ chat.Inbox }
+
+func (discardingInbox) Put(context.Context, ...chat.Event) error { return nil }
+
+func TestMessageUpToEachLimit(t *testing.T) {
 	b := webtest.New(t)
-	a := b.Open(slog.Default())
-	go func() { _ = a.Run(t.Context(), inbox{events: make(chan chat.Event, 1)}) }()
-	path := "/" + string(b.DM(adaptertest.User).Chat) + "/messages"
-	for files, want := range map[int]int{20: http.StatusOK, 21: http.StatusRequestEntityTooLarge} {
-		form, body := webtest.Form("a"+strconv.Itoa(files), "", slices.Repeat([]adaptertest.Upload{{Name: "f", Data: []byte("x")}}, files)...)
-		if status, _, said := b.Do(adaptertest.User, "POST", path, form, body); status != want {
-			t.Errorf("%d files: %d %s", files, status, said)
+	a, path := b.Open(slog.Default()), "/"+string(b.DM(adaptertest.User).Chat)+"/messages"
+	go func() { _ = a.Run(t.Context(), discardingInbox{}) }()
+	files := func(n, size int) []adaptertest.Upload {
+		return slices.Repeat([]adaptertest.Upload{{Name: "f", Data: make([]byte, size)}}, n)
+	}
+	for id, c := range map[string]struct {
+		text    string
+		files   []adaptertest.Upload
+		refusal string
+	}{
+		"text":      {text: strings.Repeat("x", 1<<20)},
+		"more-text": {text: strings.Repeat("x", 1<<20+1), refusal: "1024 KiB"},
+		"files":     {files: files(20, 1)},
+		"more":      {files: files(21, 1), refusal: "20 files"},
+		"size":      {files: files(1, 50<<20)},
+	} {
+		form, body := webtest.Form(id, c.text, c.files...)
+		status, _, answer := b.Do(adaptertest.User, "POST", path, form, body)
+		want := http.StatusOK
+		if c.refusal != "" {
+			want = http.StatusRequestEntityTooLarge
+		}
+		if status != want || !bytes.Contains(answer, []byte(c.refusal)) {
+			t.Errorf("%s: got %d %.200s, want %d %s", id, status, answer, want, c.refusal)
 		}
 	}
 }

@@ -47,7 +47,7 @@ func Create(ctx context.Context, dataDir, file string) (string, error) {
 	}
 	partial, err := os.CreateTemp(filepath.Dir(file), ".acpbot-partial-")
 	if err != nil {
-		return "", fmt.Errorf("%s: %w", file, err)
+		return "", fmt.Errorf("%s: %w", file, errors.Unwrap(err)) // the partial file's name would only mislead
 	}
 	defer os.Remove(partial.Name()) //nolint:errcheck // a private leftover does no harm
 	if err := errors.Join(write(ctx, partial, dataDir, scratch), partial.Sync(), partial.Close()); err != nil {
