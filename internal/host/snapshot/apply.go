@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/acpbot/acpbot/internal/checkout"
 	"github.com/acpbot/acpbot/internal/locale"
 )
 
@@ -57,7 +58,7 @@ func (p *plan) remove(root folder, st step) error {
 			return err
 		}
 	}
-	for dir := range parents(st.path) {
+	for dir := range checkout.Parents(st.path) {
 		if p.notes.empty[dir] {
 			break
 		}
@@ -69,7 +70,7 @@ func (p *plan) remove(root folder, st step) error {
 }
 
 func (p *plan) write(root folder, st step, content []byte, temp string) error {
-	for _, path := range slices.Backward(slices.Collect(parents(st.path))) {
+	for _, path := range slices.Backward(slices.Collect(checkout.Parents(st.path))) {
 		err := root.within(path, func(dir folder, name string) error {
 			return unix.Mkdirat(int(dir), name, p.notes.perm(path, executable)|0o700)
 		})

@@ -22,6 +22,8 @@ type index struct {
 	Tree, Notes objectID
 	// Files without a blob were beyond the limit on fresh bytes, and stay out until they change.
 	Files []file
+	// Forced are the paths to which ignore rules were not applied.
+	Forced []string
 }
 
 // loadIndex returns an empty index if there is no sound one.
@@ -57,6 +59,7 @@ func byPath(files []file) map[string]*file {
 }
 
 // capture stores the files below root, with the forced paths even if they are ignored.
+// A file that has become ignored is held once more, so that a turn cannot hide its own edit.
 func (e *Engine) capture(ctx context.Context, s *store, root, top string, forced []string) (state, error) {
 	dir, err := openFolder(root)
 	if err != nil {
@@ -78,18 +81,13 @@ func (e *Engine) capture(ctx context.Context, s *store, root, top string, forced
 		return state{}, err
 	}
 
+	fresh := reuse(sc.files, known)
+	if hidden := newlyIgnored(known, sc.notes, slices.Concat(forced, last.Forced)); hidden != nil {
+		return e.capture(ctx, s, root, top, slices.Concat(forced, hidden))
+	}
+
 	tree := s.builder(ctx, last.Tree)
 	defer tree.close() //nolint:errcheck // build reports it
-	var fresh []*file
-	for i := range sc.files {
-		f := &sc.files[i]
-		if old := known[f.Path]; old != nil && old.Settled && old.Stamp == f.Stamp {
-			*f = *old
-			delete(known, f.Path)
-		} else {
-			fresh = append(fresh, f)
-		}
-	}
 	if err := e.readFresh(ctx, dir, fresh, known, started, tree); err != nil {
 		return state{}, err
 	}
@@ -102,7 +100,7 @@ func (e *Engine) capture(ctx context.Context, s *store, root, top string, forced
 		}
 	}
 	encoded := sc.notes.encode()
-	next := index{Notes: blobID(encoded), Files: sc.files}
+	next := index{Notes: blobID(encoded), Files: sc.files, Forced: forced}
 	if next.Notes != last.Notes {
 		if err := tree.setNotes(encoded); err != nil {
 			return state{}, err
@@ -114,10 +112,35 @@ func (e *Engine) capture(ctx context.Context, s *store, root, top string, forced
 		}
 		return state{}, err
 	}
-	if len(fresh) > 0 || next.Tree != last.Tree {
+	if len(fresh) > 0 || next.Tree != last.Tree || !slices.Equal(forced, last.Forced) {
 		err = s.saveIndex(next)
 	}
 	return state{next.Tree, sc.files, sc.notes}, err
+}
+
+// reuse completes the files that have not changed, and strikes them from known. It returns the others.
+func reuse(files []file, known map[string]*file) (fresh []*file) {
+	for i := range files {
+		f := &files[i]
+		if old := known[f.Path]; old != nil && old.Settled && old.Stamp == f.Stamp {
+			*f = *old
+			delete(known, f.Path)
+		} else {
+			fresh = append(fresh, f)
+		}
+	}
+	return fresh
+}
+
+// newlyIgnored returns the known files that a scan passed over, but for those that have been forced already.
+func newlyIgnored(known map[string]*file, scanned notes, forced []string) (paths []string) {
+	slices.Sort(forced)
+	for path, f := range known {
+		if _, was := slices.BinarySearch(forced, path); !was && f.Blob != "" && scanned.markOf(path) == ignoredMark {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 // readFresh reads new and changed files into the tree, and strikes them from known.

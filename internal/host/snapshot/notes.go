@@ -4,11 +4,12 @@ package snapshot
 
 import (
 	"fmt"
-	"iter"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/acpbot/acpbot/internal/checkout"
 )
 
 // The permissions that need no note.
@@ -35,13 +36,16 @@ func newNotes() notes {
 }
 
 // omits reports whether the snapshot cannot tell what is at a path.
-func (n notes) omits(path string) bool {
-	for dir := range parents(path) {
-		if n.omitted[dir] != "" {
-			return true
+func (n notes) omits(path string) bool { return n.markOf(path) != "" }
+
+// markOf returns the mark of a path that is omitted, by itself or with its directory.
+func (n notes) markOf(path string) string {
+	for dir := range checkout.Parents(path) {
+		if mark := n.omitted[dir]; mark != "" {
+			return mark
 		}
 	}
-	return n.omitted[path] != ""
+	return n.omitted[path]
 }
 
 // perm returns the permissions of a file of some mode. A directory counts as executable.
@@ -97,13 +101,4 @@ func parseNotes(data []byte) notes {
 		}
 	}
 	return n
-}
-
-// parents yields the directories above a relative path, innermost first.
-func parents(path string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for end := strings.LastIndexByte(path, '/'); end > 0 && yield(path[:end]); {
-			end = strings.LastIndexByte(path[:end], '/')
-		}
-	}
 }

@@ -10,6 +10,8 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+
+	"github.com/acpbot/acpbot/internal/checkout"
 )
 
 // A step brings one path to a version.
@@ -71,13 +73,13 @@ func (p *plan) findObstacles(staying map[string]*file) {
 	}
 	occupied := map[string]bool{}
 	for _, path := range slices.AppendSeq(slices.Collect(maps.Keys(staying)), maps.Keys(p.notes.omitted)) {
-		for dir := range parents(path) {
+		for dir := range checkout.Parents(path) {
 			occupied[dir] = true
 		}
 	}
 	for _, st := range p.writes {
 		blocked := occupied[st.path]
-		for dir := range parents(st.path) {
+		for dir := range checkout.Parents(st.path) {
 			blocked = blocked || staying[dir] != nil
 		}
 		if blocked {
@@ -92,7 +94,7 @@ func (p *plan) choosePerms(old notes) {
 		perm := old.perm(st.path, st.goal.mode)
 		switch {
 		case st.found == nil || !st.found.version().regular():
-			for dir := range parents(st.path) {
+			for dir := range checkout.Parents(st.path) {
 				p.notes.setPerm(dir, executable, old.perm(dir, executable))
 			}
 		case st.found.version().mode == st.goal.mode:

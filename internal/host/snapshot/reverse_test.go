@@ -34,13 +34,13 @@ func (r *rig) mutate(t *rapid.T) {
 	})
 	// Git knows no empty directories, so none is left behind.
 	tidy := func(path string) {
-		for dir := range parents(path) {
+		for dir := range checkout.Parents(path) {
 			_ = os.Remove(filepath.Join(r.root, dir))
 		}
 	}
 	vacate := func() string {
 		path := strings.Join(rapid.SliceOfN(rapid.SampledFrom(names), 1, 3).Draw(t, "path"), "/")
-		for _, dir := range slices.Backward(slices.Collect(parents(path))) {
+		for _, dir := range slices.Backward(slices.Collect(checkout.Parents(path))) {
 			if info, err := os.Lstat(filepath.Join(r.root, dir)); err == nil && !info.IsDir() {
 				r.check(os.Remove(filepath.Join(r.root, dir)))
 			}
@@ -132,6 +132,8 @@ func TestUndo(t *testing.T) {
 		"last file":        {"echo 1 >f", "rm f", "deleted f +0-1"},
 		"no longer hidden": {"printf '.env\nout/\n' >.gitignore; mkdir out; touch .env out/f", ": >.gitignore", "modified .gitignore +0-2"},
 		"newly hidden":     {"touch f", "echo f >.gitignore", "created .gitignore +1-0"},
+		"edited, hidden":   {"echo 1 >f", "echo 2 >f; echo f >.gitignore", "created .gitignore +1-0, modified f +1-1"},
+		"folder hidden":    {"mkdir d; echo 1 | tee d/a d/b >d/c", "echo 2 >d/a; rm d/b; echo d >.gitignore", "created .gitignore +1-0, modified d/a +1-1, deleted d/b +0-1"},
 		"tracked, ignored": {"echo out >.gitignore; mkdir out; touch out/f out/junk; git add -f out/f", "echo 1 >out/f", "modified out/f +1-0"},
 		"same size, time":  {"echo 1 >f; touch -t 202001010000 f", "echo 2 >f; touch -t 202001010000 f", "modified f +1-1"},
 		"attributes":       {`echo '* text eol=lf ident -diff' >.gitattributes; printf '$Id: x$\r\n' >f`, "echo 2 >f", "modified f +1-1"},
@@ -153,6 +155,15 @@ func TestUndo(t *testing.T) {
 			r.equal(r.contents(filepath.Join(r.top, dotGit)), repository)
 		})
 	}
+}
+
+func TestANewlyIgnoredFileIsLeftOutFromTheNextTurn(t *testing.T) {
+	r := newRig(t)
+	r.sh("touch edited pipe untracked; echo untracked >.gitignore; git add -f untracked")
+	span := r.turn(`echo 1 | tee edited >untracked; git rm -qf --cached untracked; rm pipe; mkfifo pipe; mkdir .git/info; printf 'edited\npipe' >.git/info/exclude`)
+	r.equal(r.summary(span), "modified edited +1-0, modified untracked +1-0")
+	span = r.turn("echo 2 | tee edited >untracked")
+	r.equal(span.After, span.Before)
 }
 
 func TestConflictsChangeNothing(t *testing.T) {
