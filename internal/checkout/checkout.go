@@ -109,10 +109,12 @@ type Merged struct {
 	Files  int    `json:"files,omitempty"`
 }
 
-// Cleared is the result of an attempt to remove a worktree. If it is zero, the worktree and its branch are gone.
+// Cleared is the result of an attempt to remove a worktree. Without Unmerged or Ignored, the worktree and its branch are gone.
 type Cleared struct {
 	// Unmerged is set if it has changes or commits that would be lost.
 	Unmerged bool `json:"unmerged,omitempty"`
 	// Ignored are the ignored files and directories that would go with it.
 	Ignored []string `json:"ignored,omitempty"`
+	// Saved is the directory of refs that keeps the commits which only its reflogs held, if there were any.
+	Saved string `json:"saved,omitempty"`
 }

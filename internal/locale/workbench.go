@@ -63,8 +63,9 @@ var (
 	MergeBlocked = New(
 		"Nothing was merged: that would overwrite uncommitted work in %s. Commit or move it, and then merge again.",
 		"未合并：合并会覆盖 %s 中未提交的工作。请先提交或移走，然后再次合并。")
-	WorkKept           = New("Its work is not merged, and stays on the branch %q, in %q.", "其工作尚未合并，保留在分支 %q，位于 %q。")
-	WorktreeStays      = New("Its worktree %q stays: %s", "其工作树 %q 保留：%s")
-	WorktreeCleared    = New("Its worktree and the branch %q held nothing unmerged, and are removed.", "其工作树和分支 %q 没有未合并的内容，已删除。")
-	WorktreeHasIgnored = New("Its worktree %q holds nothing unmerged, but removing it would delete these ignored files: %s", "其工作树 %q 没有未合并的内容，但删除它会一并删除这些被忽略的文件：%s")
+	WorkKept             = New("Its work is not merged, and stays on the branch %q, in %q.", "其工作尚未合并，保留在分支 %q，位于 %q。")
+	WorktreeStays        = New("Its worktree %q stays: %s", "其工作树 %q 保留：%s")
+	WorktreeCleared      = New("Its worktree and the branch %q held nothing unmerged, and are removed.", "其工作树和分支 %q 没有未合并的内容，已删除。")
+	WorktreeCommitsSaved = New("Commits that were amended, reset or left on no branch there are kept. %q shows them.", "其中被修订、重置或不在任何分支上的提交已保留，可用 %q 查看。")
+	WorktreeHasIgnored   = New("Its worktree %q holds nothing unmerged, but removing it would delete these ignored files: %s", "其工作树 %q 没有未合并的内容，但删除它会一并删除这些被忽略的文件：%s")
 )

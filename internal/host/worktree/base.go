@@ -101,7 +101,7 @@ func (b base) survey(ctx context.Context, result string, files []string) (obstac
 	}
 	written, above := setOf(files), pathSet{}
 	for _, file := range files {
-		for _, dir := range parents(file) {
+		for dir := range checkout.Parents(file) {
 			above[dir] = true
 		}
 	}

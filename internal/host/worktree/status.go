@@ -2,9 +2,7 @@ package worktree
 
 import (
 	"context"
-	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/acpbot/acpbot/internal/checkout"
@@ -147,12 +145,10 @@ func setOf(paths []string) pathSet {
 
 // holdsParentOf reports whether one of the directories above name is in the set.
 func (s pathSet) holdsParentOf(name string) bool {
-	return slices.ContainsFunc(parents(name), func(dir string) bool { return s[dir] })
-}
-
-func parents(name string) (dirs []string) {
-	for dir := path.Dir(strings.TrimSuffix(name, "/")); dir != "." && dir != "/"; dir = path.Dir(dir) {
-		dirs = append(dirs, dir)
+	for dir := range checkout.Parents(name) {
+		if s[dir] {
+			return true
+		}
 	}
-	return dirs
+	return false
 }

@@ -199,6 +199,7 @@ func TestClear(t *testing.T) {
 		"ignored repository":     {"git init -q x.log; git -C x.log commit -qm x --allow-empty", true},
 		"in an empty submodule":  {"echo x >lib/new", true},
 		"submodule edit":         {submodule + "echo x >lib/a", true},
+		"submodule reflog":       {submodule + "git -C lib commit -qm x --allow-empty; " + submodule, true},
 		"submodule stash":        {submodule + "echo x >lib/a; git -C lib stash -q", true},
 		"submodule since closed": {submodule + "echo x >lib/a; git -C lib stash -q; git submodule -q deinit lib", true},
 	} {
@@ -217,6 +218,33 @@ func TestClear(t *testing.T) {
 				r.wantGone(w)
 				same(r, r.clear(w, false), checkout.Cleared{})
 			}
+		})
+	}
+}
+
+func TestClearSavesCommitsThatOnlyAReflogHolds(t *testing.T) {
+	const commit = "git commit -q --allow-empty -m "
+	const detached = "git checkout -q --detach; " + commit + "one; " + commit + "two; git checkout -q acpbot/w; "
+	for name, c := range map[string]struct{ script, saved string }{
+		"left detached":   {detached, "two"},
+		"deleted by hand": {detached + "rm -r ../w", "two"},
+		"reset twice":     {commit + "one; git reset -q HEAD~; " + commit + "two; git reset -q HEAD~", "one\ntwo"},
+		"branch alone":    {commit + "one; git reset -q HEAD~; rm -r ../w; git -C ../repo worktree prune", "one"},
+		"on a branch":     {commit + "one; git branch kept; git reset -q HEAD~", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			r.sh("repo", commit+"mine; git reset -q HEAD~")
+			w := r.add("repo", "w")
+			r.sh("w", c.script)
+			var want checkout.Cleared
+			if c.saved != "" {
+				want.Saved = "refs/acpbot/w"
+			}
+			same(r, r.clear(w, false), want)
+			r.wantGone(w)
+			same(r, r.clear(w, false), want)
+			same(r, r.sh("repo", "git for-each-ref --sort=subject --format='%(subject)' refs/acpbot/w"), c.saved)
 		})
 	}
 }
