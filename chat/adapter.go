@@ -23,7 +23,7 @@ type Adapter interface {
 	Edit(ctx context.Context, message MessageRef, part Part) error
 	// Delete succeeds if the message is already gone.
 	Delete(ctx context.Context, message MessageRef) error
-	// React marks a person's message as received.
+	// React marks a person's message as received. It is not called for a command that left none.
 	React(ctx context.Context, message MessageRef) error
 	// Toast answers a click with plain text that only the clicker sees. It is
 	// called once for each new click, with no text if there is nothing to say.

@@ -128,9 +128,6 @@ func (a *adapter) Delete(ctx context.Context, message chat.MessageRef) error {
 }
 
 func (a *adapter) React(ctx context.Context, message chat.MessageRef) error {
-	if message.ID == "" {
-		return nil // A slash command leaves nothing to mark.
-	}
 	return a.change(ctx, http.MethodPut, message, "/reactions/"+url.PathEscape("👀")+"/@me", nil)
 }
 

@@ -92,9 +92,6 @@ func (a *adapter) Delete(ctx context.Context, message chat.MessageRef) error {
 }
 
 func (a *adapter) React(ctx context.Context, message chat.MessageRef) error {
-	if message.ID == "" {
-		return nil // A slash command leaves nothing to mark.
-	}
 	err := a.api.AddReactionContext(ctx, "eyes", slack.NewRefToMessage(string(message.Conversation.Chat), string(message.ID)))
 	if refused(err, "already_reacted") {
 		return nil

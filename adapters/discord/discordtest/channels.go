@@ -180,10 +180,6 @@ func (s *Server) guild() object {
 	}
 }
 
-func (*Server) listGuilds(*request) (any, error) {
-	return []object{{"id": GuildID, "name": "Example", "permissions": strconv.Itoa(usualPermissions)}}, nil
-}
-
 func (s *Server) listActiveThreads(r *request) (any, error) {
 	if r.PathValue("guild_id") != GuildID {
 		return nil, errMissingAccess

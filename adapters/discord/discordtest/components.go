@@ -10,7 +10,6 @@ const (
 	componentRow    = 1
 	componentButton = 2
 	componentInput  = 4
-	componentLabel  = 18
 )
 
 type component struct {
@@ -20,7 +19,6 @@ type component struct {
 	Style      int         `json:"style,omitempty"`
 	Value      string      `json:"value,omitempty"`
 	Components []component `json:"components,omitempty"`
-	Component  *component  `json:"component,omitempty"`
 }
 
 func readButtons(rows []component) (buttons []chat.Button, err error) {
@@ -46,23 +44,17 @@ func readButtons(rows []component) (buttons []chat.Button, err error) {
 	return buttons, nil
 }
 
-// A modal is simulated with one text input, in a row or under a label.
+// A modal is simulated with one text input in a row.
 type modal struct {
 	CustomID   string `json:"custom_id"`
 	Title      string
 	Components []component
 }
 
-// input returns the text input with its label, or nothing.
+// input returns the text input, or nothing.
 func (m modal) input() (input component) {
-	if len(m.Components) != 1 {
-		return input
-	}
-	if c := m.Components[0]; c.Type == componentLabel && c.Component != nil {
-		input = *c.Component
-		input.Label = c.Label
-	} else if c.Type == componentRow && len(c.Components) == 1 {
-		input = c.Components[0]
+	if rows := m.Components; len(rows) == 1 && rows[0].Type == componentRow && len(rows[0].Components) == 1 {
+		input = rows[0].Components[0]
 	}
 	return input
 }
@@ -74,9 +66,5 @@ func (m modal) valid() bool {
 
 func (m modal) submission(text string) object {
 	filled := component{Type: componentInput, CustomID: m.input().CustomID, Value: text}
-	wrapper := component{Type: componentRow, Components: []component{filled}}
-	if m.Components[0].Type == componentLabel {
-		wrapper = component{Type: componentLabel, Component: &filled}
-	}
-	return object{"custom_id": m.CustomID, "components": []component{wrapper}}
+	return object{"custom_id": m.CustomID, "components": []component{{Type: componentRow, Components: []component{filled}}}}
 }

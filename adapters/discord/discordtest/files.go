@@ -44,7 +44,7 @@ func (s *Server) describeFiles(m *message) []object {
 	return described
 }
 
-// ExpireLinks ends the life of every attachment's URL. Fetching its message gives a new one.
+// ExpireLinks ends the life of every attachment's URL.
 func (s *Server) ExpireLinks() {
 	defer s.lock()()
 	s.linkVersion++

@@ -18,7 +18,6 @@ const (
 	kindSubmit       = 5
 
 	answerMessage        = 4
-	answerDeferred       = 5
 	answerDeferredUpdate = 6
 	answerChoices        = 8
 	answerModal          = 9
@@ -33,11 +32,9 @@ type interaction struct {
 	in   *channel
 	at   time.Time
 	// card is the message that was clicked.
-	card any
-	// answer is the type of the callback, once there was one.
-	answer  int
-	private bool
-	form    *modal
+	card     any
+	answered bool
+	form     *modal
 }
 
 func (s *Server) interact(by adaptertest.Person, ch *channel, kind int, o object) adaptertest.ClickID {
@@ -87,7 +84,7 @@ func (s *Server) callback(r *request) (any, error) {
 		return nil, err
 	case i == nil || r.PathValue("interaction_token") != interactionSecret+string(i.id):
 		return nil, errUnknownInteraction
-	case i.answer != 0:
+	case i.answered:
 		return nil, errAcknowledged
 	case time.Since(i.at) > deadline:
 		s.NoteViolation("an interaction was answered after %s", time.Since(i.at))
@@ -99,12 +96,11 @@ func (s *Server) callback(r *request) (any, error) {
 	if err := s.answer(i, body.Type, r); err != nil {
 		return nil, err
 	}
-	i.answer = body.Type
+	i.answered = true
 	return nil, nil
 }
 
 func (s *Server) answer(i *interaction, answer int, data *request) error {
-	var d draft
 	switch {
 	case i.kind == kindAutocomplete && answer == answerChoices:
 		return s.offer(i, data)
@@ -120,11 +116,8 @@ func (s *Server) answer(i *interaction, answer int, data *request) error {
 	case answer == answerDeferredUpdate && i.card != nil:
 		s.NoteToast(i.in.conversation(), i.id, "")
 		return nil
-	case answer == answerMessage || answer == answerDeferred:
-		err := data.decode(&d)
-		if i.private = d.private(); err == nil && answer == answerMessage {
-			_, err = s.show(i, d, i.private)
-		}
+	case answer == answerMessage:
+		_, err := s.show(i, data)
 		return err
 	}
 	return invalid("an answer of type %d to an interaction of type %d", answer, i.kind)
@@ -148,11 +141,13 @@ func (s *Server) offer(i *interaction, data *request) error {
 	return nil
 }
 
-func (d draft) private() bool { return d.Flags != nil && *d.Flags&flagEphemeral != 0 }
-
 // show records a private answer as a toast, and posts any other.
-func (s *Server) show(i *interaction, d draft, private bool) (any, error) {
-	if !private {
+func (s *Server) show(i *interaction, data *request) (any, error) {
+	var d draft
+	if err := data.decode(&d); err != nil {
+		return nil, err
+	}
+	if d.Flags == nil || *d.Flags&flagEphemeral == 0 {
 		return s.post(i.in, d, nil)
 	}
 	m := s.newMessage(i.in, adaptertest.Bot, time.Now())
@@ -164,48 +159,11 @@ func (s *Server) show(i *interaction, d draft, private bool) (any, error) {
 	return s.wire(m), nil
 }
 
-// webhook returns the answered interaction whose token is in a request's path.
-func (s *Server) webhook(r *request) (*interaction, error) {
+func (s *Server) followUp(r *request) (any, error) {
 	id, ok := strings.CutPrefix(r.PathValue("webhook_token"), interactionSecret)
 	i := s.interactions[id]
-	if !ok || i == nil || i.answer == 0 || r.PathValue("webhook_id") != ApplicationID || time.Since(i.at) > tokenLife {
+	if !ok || i == nil || !i.answered || r.PathValue("webhook_id") != ApplicationID || time.Since(i.at) > tokenLife {
 		return nil, errUnknownWebhook
 	}
-	return i, nil
-}
-
-func (s *Server) followUp(r *request) (any, error) {
-	var d draft
-	i, err := s.webhook(r)
-	if err = cmp.Or(err, r.decode(&d)); err != nil {
-		return nil, err
-	}
-	if i.answer == answerDeferred {
-		// The first follow-up fills in the deferred answer, and is as private as that.
-		i.answer = answerMessage
-		return s.show(i, d, i.private)
-	}
-	return s.show(i, d, d.private())
-}
-
-func (s *Server) editResponse(r *request) (any, error) {
-	var d draft
-	i, err := s.webhook(r)
-	if err = cmp.Or(err, r.decode(&d), i.checkPrivate()); err != nil {
-		return nil, err
-	}
-	i.answer = answerMessage
-	return s.show(i, d, true)
-}
-
-func (s *Server) deleteResponse(r *request) (any, error) {
-	i, err := s.webhook(r)
-	return nil, cmp.Or(err, i.checkPrivate())
-}
-
-func (i *interaction) checkPrivate() error {
-	if i == nil || !i.private {
-		return invalid("only a private answer can be changed in this simulator")
-	}
-	return nil
+	return s.show(i, r)
 }

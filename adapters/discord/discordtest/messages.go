@@ -189,14 +189,6 @@ func (s *Server) message(r *request) (*message, error) {
 	return m, nil
 }
 
-func (s *Server) getMessage(r *request) (any, error) {
-	m, err := s.message(r)
-	if err != nil {
-		return nil, err
-	}
-	return s.wire(m), nil
-}
-
 func (s *Server) editMessage(r *request) (any, error) {
 	var d draft
 	m, err := s.message(r)

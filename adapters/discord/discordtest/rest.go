@@ -26,15 +26,12 @@ const (
 	channelPath  = "/channels/{channel_id}"
 	messagePath  = channelPath + "/messages/{message_id}"
 	commandsPath = "/applications/{application_id}/commands"
-	webhookPath  = "/webhooks/{webhook_id}/{webhook_token}"
 )
 
 var routes = []route{
 	{"GET", "/gateway/bot", adaptertest.CallOther, (*Server).describeGateway},
 	{"GET", "/users/@me", adaptertest.CallOther, (*Server).currentUser},
-	{"GET", "/users/@me/guilds", adaptertest.CallOther, (*Server).listGuilds},
 	{"GET", "/applications/@me", adaptertest.CallOther, (*Server).application},
-	{"GET", "/oauth2/applications/@me", adaptertest.CallOther, (*Server).application},
 	{"GET", commandsPath, adaptertest.CallOther, (*Server).listCommands},
 	{"POST", commandsPath, adaptertest.CallOther, (*Server).registerCommand},
 	{"GET", "/guilds/{guild_id}/members/{user_id}", adaptertest.CallOther, (*Server).getMember},
@@ -48,14 +45,11 @@ var routes = []route{
 	{"POST", messagePath + "/threads", adaptertest.CallOpenThread, (*Server).openThread},
 	{"GET", channelPath + "/messages", adaptertest.CallHistory, (*Server).history},
 	{"POST", channelPath + "/messages", adaptertest.CallSend, (*Server).createMessage},
-	{"GET", messagePath, adaptertest.CallOther, (*Server).getMessage},
 	{"PATCH", messagePath, adaptertest.CallEdit, (*Server).editMessage},
 	{"DELETE", messagePath, adaptertest.CallDelete, (*Server).deleteOwn},
 	{"PUT", messagePath + "/reactions/{emoji_name}/@me", adaptertest.CallReact, (*Server).react},
 	{"POST", "/interactions/{interaction_id}/{interaction_token}/callback", adaptertest.CallToast, (*Server).callback},
-	{"POST", webhookPath, adaptertest.CallToast, (*Server).followUp},
-	{"PATCH", webhookPath + "/messages/@original", adaptertest.CallToast, (*Server).editResponse},
-	{"DELETE", webhookPath + "/messages/@original", adaptertest.CallToast, (*Server).deleteResponse},
+	{"POST", "/webhooks/{webhook_id}/{webhook_token}", adaptertest.CallToast, (*Server).followUp},
 }
 
 type request struct {

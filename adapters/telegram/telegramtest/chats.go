@@ -111,8 +111,7 @@ func (s *Server) addGroup(kind string, forum bool) *room {
 }
 
 func (s *Server) newGroup(kind string, forum bool) chat.Conversation {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	defer s.lock()()
 	return conversation(s.addGroup(kind, forum).ID, 0)
 }
 
@@ -127,8 +126,7 @@ func (s *Server) find(c chat.Conversation) place {
 
 // DM implements [adaptertest.Simulator].
 func (s *Server) DM(with adaptertest.Person) chat.Conversation {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	defer s.lock()()
 	id := s.user(with).ID
 	if s.chats[id] == nil {
 		s.addRoom(chatInfo{ID: id, Type: private})
@@ -147,8 +145,7 @@ func (s *Server) BasicGroup() chat.Conversation { return s.newGroup(basicGroup, 
 
 // Thread implements [adaptertest.Simulator].
 func (s *Server) Thread(forum chat.Conversation) chat.Conversation {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	defer s.lock()()
 	p := s.find(forum)
 	if !p.IsForum {
 		panic(fmt.Sprintf("telegramtest: %s is no forum", forum))
@@ -160,15 +157,13 @@ func (s *Server) Thread(forum chat.Conversation) chat.Conversation {
 
 // ForbidTopics takes away the bot's right to manage a forum's topics.
 func (s *Server) ForbidTopics(forum chat.Conversation) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	defer s.lock()()
 	s.find(forum).managesTopics = false
 }
 
 // Migrate upgrades a basic group, and returns the supergroup that replaces it.
 func (s *Server) Migrate(group chat.Conversation) chat.Conversation {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	defer s.lock()()
 	from, to := s.find(group), place{room: s.addGroup(supergroup, false)}
 	from.migratedTo = to.ID
 	farewell, welcome := from.add(s.user(adaptertest.Admin), nil), to.add(s.user(adaptertest.Admin), nil)
@@ -180,8 +175,7 @@ func (s *Server) Migrate(group chat.Conversation) chat.Conversation {
 
 // DeleteConversation implements [adaptertest.Simulator]. No update tells of a deleted topic.
 func (s *Server) DeleteConversation(c chat.Conversation) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	defer s.lock()()
 	p := s.find(c)
 	if p.topic != 0 {
 		delete(p.topics, p.topic)
@@ -231,14 +225,6 @@ func (s *Server) target(req *request) (place, error) {
 		return p, badRequest("message thread not found")
 	}
 	return p, nil
-}
-
-func (s *Server) getChat(req *request) (any, error) {
-	p, err := s.target(req)
-	if err != nil {
-		return nil, err
-	}
-	return p.chatInfo, nil
 }
 
 func (s *Server) createForumTopic(req *request) (any, error) {

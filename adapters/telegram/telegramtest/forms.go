@@ -30,8 +30,7 @@ func (s *Server) noteForm(req *request, card *message, form adaptertest.Message)
 
 // Submit implements [adaptertest.Simulator].
 func (s *Server) Submit(by adaptertest.Person, click adaptertest.ClickID, text string) adaptertest.ClickID {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	defer s.lock()()
 	c := s.clicks[click]
 	if c == nil || c.form == "" {
 		panic(fmt.Sprintf("telegramtest: click %s opened no form", click))

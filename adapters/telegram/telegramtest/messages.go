@@ -141,54 +141,31 @@ func (s *Server) subject(req *request, verb string) (*message, error) {
 	return m, nil
 }
 
-func (s *Server) editable(req *request) (*message, error) {
-	m, err := s.subject(req, "edit")
-	if err == nil && (m.From.ID != botID || m.TopicCreated != nil) {
-		return nil, violation("message can't be edited")
-	}
-	return m, err
-}
-
 func (s *Server) editMessageText(req *request) (any, error) {
 	b, err := readBody(req, "text", maxText)
 	if err != nil {
 		return nil, err
 	}
-	m, err := s.editable(req)
-	if err != nil {
+	m, err := s.subject(req, "edit")
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	if m.Text == "" {
+	case m.From.ID != botID || m.TopicCreated != nil:
+		return nil, violation("message can't be edited")
+	case m.Text == "":
 		return nil, violation("there is no text in the message to edit")
 	}
-	return m, s.edit(m, b.Text, b)
-}
-
-func (s *Server) editMessageReplyMarkup(req *request) (any, error) {
-	m, err := s.editable(req)
-	if err != nil {
-		return nil, err
-	}
-	seen, _ := s.Message(m.ref())
-	b := body{Content: seen.Content, entities: m.Entities}
-	if b.keyboard, b.Buttons, err = readKeyboard(req); err != nil {
-		return nil, err
-	}
-	return m, s.edit(m, m.Text, b)
-}
-
-func (s *Server) edit(m *message, text string, b body) error {
 	if err := s.spend(m.Chat); err != nil {
-		return err
+		return nil, err
 	}
 	seen, _ := s.Message(m.ref())
-	if m.Text == text && slices.Equal(m.Entities, b.entities) && slices.Equal(seen.Buttons, b.Buttons) {
-		return badRequest("message is not modified: specified new message content and reply markup " +
+	if m.Text == b.Text && slices.Equal(m.Entities, b.entities) && slices.Equal(seen.Buttons, b.Buttons) {
+		return nil, badRequest("message is not modified: specified new message content and reply markup " +
 			"are exactly the same as a current content and reply markup of the message")
 	}
-	m.Text, m.Entities, m.Keyboard = text, b.entities, b.keyboard
+	m.Text, m.Entities, m.Keyboard = b.Text, b.entities, b.keyboard
 	s.NoteEdit(m.ref(), b.Content)
-	return nil
+	return m, nil
 }
 
 func (s *Server) deleteMessage(req *request) (any, error) {

@@ -27,23 +27,20 @@ func (s *Server) user(p adaptertest.Person) user {
 
 // UserID implements [adaptertest.Simulator].
 func (s *Server) UserID(p adaptertest.Person) chat.UserID {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	defer s.lock()()
 	return chat.UserID(itoa(s.user(p).ID))
 }
 
 // SetPrivacy turns privacy mode on or off. With it, groups pass on only commands and replies to the bot.
 func (s *Server) SetPrivacy(on bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	defer s.lock()()
 	s.privacy = on
 }
 
 // Say implements [adaptertest.Simulator]. Like a client, it splits a text that
 // is too long for one message; it returns the first.
 func (s *Server) Say(post adaptertest.Post) chat.MessageRef {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	defer s.lock()()
 	if len(post.Files) > 0 {
 		return s.sendFiles(post)
 	}
@@ -121,8 +118,7 @@ func compose(typed string) (string, []entity) {
 
 // DeleteMessage implements [adaptertest.Simulator]. No update tells of it.
 func (s *Server) DeleteMessage(ref chat.MessageRef) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	defer s.lock()()
 	s.remove(s.find(ref.Conversation).room, atoi(ref.ID))
 }
 
@@ -136,8 +132,7 @@ type click struct {
 
 // Click implements [adaptertest.Simulator].
 func (s *Server) Click(by adaptertest.Person, on chat.MessageRef, action chat.Action) adaptertest.ClickID {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	defer s.lock()()
 	p := s.find(on.Conversation)
 	m := p.messages[atoi(on.ID)]
 	if m == nil {

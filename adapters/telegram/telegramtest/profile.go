@@ -42,7 +42,6 @@ func (s *Server) setMyCommands(req *request) (any, error) {
 
 // Commands returns the bot's menu for a language code, or the default menu for "".
 func (s *Server) Commands(language string) []Command {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	defer s.lock()()
 	return s.commands[language]
 }

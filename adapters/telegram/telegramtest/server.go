@@ -85,9 +85,13 @@ func (s *Server) Secrets() []string {
 
 // Revoke implements [adaptertest.Simulator].
 func (s *Server) Revoke() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	defer s.lock()()
 	s.revoked = true
+}
+
+func (s *Server) lock() (unlock func()) {
+	s.mu.Lock()
+	return s.mu.Unlock
 }
 
 // A method runs under the server's lock, and returns the reply's result.
@@ -97,23 +101,21 @@ type method struct {
 }
 
 var methods = map[string]method{
-	"getUpdates":             {adaptertest.CallReceive, (*Server).getUpdates},
-	"getMe":                  {adaptertest.CallOther, (*Server).getMe},
-	"getWebhookInfo":         {adaptertest.CallOther, (*Server).getWebhookInfo},
-	"getChat":                {adaptertest.CallOther, (*Server).getChat},
-	"setMyCommands":          {adaptertest.CallOther, (*Server).setMyCommands},
-	"sendMessage":            {adaptertest.CallSend, (*Server).sendMessage},
-	"sendDocument":           {adaptertest.CallUpload, (*Server).sendDocument},
-	"sendPhoto":              {adaptertest.CallUpload, (*Server).sendPhoto},
-	"getFile":                {adaptertest.CallDownload, (*Server).getFile},
-	"editMessageText":        {adaptertest.CallEdit, (*Server).editMessageText},
-	"editMessageReplyMarkup": {adaptertest.CallEdit, (*Server).editMessageReplyMarkup},
-	"deleteMessage":          {adaptertest.CallDelete, (*Server).deleteMessage},
-	"sendMessageDraft":       {adaptertest.CallStream, (*Server).sendMessageDraft},
-	"sendChatAction":         {adaptertest.CallTyping, (*Server).sendChatAction},
-	"setMessageReaction":     {adaptertest.CallReact, (*Server).setMessageReaction},
-	"answerCallbackQuery":    {adaptertest.CallToast, (*Server).answerCallbackQuery},
-	"createForumTopic":       {adaptertest.CallOpenThread, (*Server).createForumTopic},
+	"getUpdates":          {adaptertest.CallReceive, (*Server).getUpdates},
+	"getMe":               {adaptertest.CallOther, (*Server).getMe},
+	"getWebhookInfo":      {adaptertest.CallOther, (*Server).getWebhookInfo},
+	"setMyCommands":       {adaptertest.CallOther, (*Server).setMyCommands},
+	"sendMessage":         {adaptertest.CallSend, (*Server).sendMessage},
+	"sendDocument":        {adaptertest.CallUpload, (*Server).sendDocument},
+	"sendPhoto":           {adaptertest.CallUpload, (*Server).sendPhoto},
+	"getFile":             {adaptertest.CallDownload, (*Server).getFile},
+	"editMessageText":     {adaptertest.CallEdit, (*Server).editMessageText},
+	"deleteMessage":       {adaptertest.CallDelete, (*Server).deleteMessage},
+	"sendMessageDraft":    {adaptertest.CallStream, (*Server).sendMessageDraft},
+	"sendChatAction":      {adaptertest.CallTyping, (*Server).sendChatAction},
+	"setMessageReaction":  {adaptertest.CallReact, (*Server).setMessageReaction},
+	"answerCallbackQuery": {adaptertest.CallToast, (*Server).answerCallbackQuery},
+	"createForumTopic":    {adaptertest.CallOpenThread, (*Server).createForumTopic},
 }
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
@@ -144,8 +146,7 @@ func (s *Server) run(req *request) (json.RawMessage, error) {
 	for _, problem := range s.spec.check(req) {
 		s.NoteViolation("%s: %s", req.method, problem)
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	defer s.lock()()
 	if s.revoked || req.token != s.Token {
 		return nil, &refusal{Code: http.StatusUnauthorized, Description: "Unauthorized"}
 	}

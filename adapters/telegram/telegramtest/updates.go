@@ -52,8 +52,7 @@ func (s *Server) enqueue(u queued) {
 
 // Redeliver implements [adaptertest.Simulator].
 func (s *Server) Redeliver() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	defer s.lock()()
 	u := s.queue.latest
 	if u.data == nil {
 		panic("telegramtest: nothing to redeliver")
@@ -65,16 +64,14 @@ func (s *Server) Redeliver() {
 // Disconnect implements [adaptertest.Simulator]. The waiting poll fails, and Telegram keeps every update.
 func (s *Server) Disconnect() {
 	s.Inject(adaptertest.Fault{Failure: adaptertest.Outage, Call: adaptertest.CallReceive, Times: 1})
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	defer s.lock()()
 	s.queue.drops++
 	s.queue.interrupt()
 }
 
 // SetRival starts or stops another poller of the same token, which wins every poll.
 func (s *Server) SetRival(polling bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	defer s.lock()()
 	s.queue.rival = polling
 	s.queue.interrupt()
 }
@@ -82,8 +79,7 @@ func (s *Server) SetRival(polling bool) {
 // SetWebhook sets a webhook, which forbids polling, or removes it if url is empty.
 // The URL is only reported, never called.
 func (s *Server) SetWebhook(url string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	defer s.lock()()
 	s.queue.webhook = url
 	s.queue.interrupt()
 }
