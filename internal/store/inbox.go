@@ -51,7 +51,7 @@ func (b *Batch) Handled(id ID) { b.exec(`DELETE FROM inbox WHERE id = ?`, id) }
 // FirstContact notes that a stranger has written, and reports whether that is news.
 func (s *Store) FirstContact(p chat.Person) (bool, error) {
 	var b Batch
-	first := b.try(markSeen, p.Platform, "stranger "+p.ID, time.Now().UnixMilli())
+	isNew := b.try(markSeen, p.Platform, "stranger "+p.ID, time.Now().UnixMilli())
 	err := s.Commit(&b)
-	return *first, err
+	return *isNew, err
 }

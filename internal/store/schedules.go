@@ -1,7 +1,6 @@
 package store
 
 import (
-	"database/sql"
 	"time"
 
 	"github.com/acpbot/acpbot/chat"
@@ -63,16 +62,7 @@ func (b *Batch) DropSchedulesIn(c chat.Conversation) {
 }
 
 // Schedule returns one schedule, or [ErrNotFound].
-func (s *Store) Schedule(id ScheduleID) (Schedule, error) {
-	found, err := s.schedules(`id = ?`, id)
-	if err != nil {
-		return Schedule{}, err
-	}
-	if len(found) == 0 {
-		return Schedule{}, ErrNotFound
-	}
-	return found[0], nil
-}
+func (s *Store) Schedule(id ScheduleID) (Schedule, error) { return first(s.schedules(`id = ?`, id)) }
 
 // Schedules returns every schedule, the soonest first, as do the other lists.
 func (s *Store) Schedules() ([]Schedule, error) { return s.schedules(`TRUE`) }
@@ -99,25 +89,13 @@ func (s *Store) SchedulesDue(now time.Time) ([]Schedule, error) {
 
 // NextDue returns when a schedule is first due after now, or zero.
 func (s *Store) NextDue(now time.Time) (next time.Time, err error) {
-	err = s.db.QueryRow(`SELECT min(due) FROM schedules WHERE due > ?`, now.UnixMilli()).Scan(dueTime{&next})
+	err = s.db.QueryRow(`SELECT min(due) FROM schedules WHERE due > ?`, now.UnixMilli()).Scan(fromMillis{&next})
 	return next, err
 }
 
 func (s *Store) schedules(where string, args ...any) ([]Schedule, error) {
 	return list(s.db, func(s *Schedule) []any {
 		c := &s.Origin.Conversation
-		return []any{fromJSON{s}, &s.ID, &c.Platform, &c.Chat, &c.Thread, &s.Session, dueTime{&s.Due}, &s.RanIn, &s.Obstacle}
+		return []any{fromJSON{s}, &s.ID, &c.Platform, &c.Chat, &c.Thread, &s.Session, fromMillis{&s.Due}, &s.RanIn, &s.Obstacle}
 	}, `SELECT details, id, platform, chat, thread, session, due, ran_in, obstacle FROM schedules WHERE `+where+` ORDER BY due, rowid`, args...)
-}
-
-// dueTime scans Unix milliseconds, and leaves the time zero for NULL.
-type dueTime struct{ into *time.Time }
-
-func (d dueTime) Scan(column any) error {
-	var ms sql.NullInt64
-	err := ms.Scan(column)
-	if ms.Valid {
-		*d.into = time.UnixMilli(ms.Int64)
-	}
-	return err
 }

@@ -131,16 +131,7 @@ func (s *Store) sessions(where string, args ...any) ([]Session, error) {
 }
 
 // Session returns one session, open or closed.
-func (s *Store) Session(id event.SessionID) (Session, error) {
-	found, err := s.sessions(`id = ?`, id)
-	if err != nil {
-		return Session{}, err
-	}
-	if len(found) == 0 {
-		return Session{}, ErrNotFound
-	}
-	return found[0], nil
-}
+func (s *Store) Session(id event.SessionID) (Session, error) { return first(s.sessions(`id = ?`, id)) }
 
 // SessionsLabelled returns the open sessions with a label, in any case.
 func (s *Store) SessionsLabelled(label string) ([]Session, error) {
@@ -178,12 +169,4 @@ func (s *Store) UnfinishedSessions() ([]event.SessionID, error) {
 	return list(s.db, only[event.SessionID],
 		`SELECT id FROM sessions WHERE NOT closed AND (starting OR live_from OR id IN (SELECT session FROM queue))
 		UNION ALL SELECT id FROM sessions INDEXED BY sessions_concluding WHERE closed AND live_from`)
-}
-
-type fromMillis struct{ into *time.Time }
-
-func (m fromMillis) Scan(column any) error {
-	millis, _ := column.(int64)
-	*m.into = time.UnixMilli(millis)
-	return nil
 }

@@ -40,16 +40,7 @@ func (s *Store) tasks(where string, args ...any) ([]Task, error) {
 }
 
 // Task returns one task, or [ErrNotFound].
-func (s *Store) Task(id event.TaskID) (Task, error) {
-	found, err := s.tasks(`id = ?`, id)
-	if err != nil {
-		return Task{}, err
-	}
-	if len(found) == 0 {
-		return Task{}, ErrNotFound
-	}
-	return found[0], nil
-}
+func (s *Store) Task(id event.TaskID) (Task, error) { return first(s.tasks(`id = ?`, id)) }
 
 // TasksIn returns the tasks that a session has yet to finish.
 func (s *Store) TasksIn(session event.SessionID) ([]Task, error) {
