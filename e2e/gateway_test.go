@@ -516,9 +516,14 @@ func TestGatewayHealthAndMetrics(t *testing.T) {
 	visit(t, bot, "").want(http.StatusOK, "GET /healthz", "")
 	bot.DM(rig.User).Say("edit a.txt").Card()
 	got := visit(t, bot, grantToken(t, bot, api.Grant{Person: "prometheus", Admin: true}).Secret).want(http.StatusOK, "GET /metrics", "")
-	for _, line := range []string{"# TYPE acpbot_sessions gauge", `acpbot_sessions{state="asking"} 1`} {
+	for _, line := range []string{"# TYPE acpbot_sessions gauge", `acpbot_sessions{state="asking"} 1`, `acpbot_sessions{state="idle"} 0`, "# TYPE go_goroutines gauge"} {
 		if !strings.Contains(got, line+"\n") {
 			t.Errorf("no line %q in\n%s", line, got)
+		}
+	}
+	for line := range strings.Lines(got) {
+		if strings.HasPrefix(line, "# TYPE") && strings.Count(got, line) > 1 {
+			t.Errorf("Prometheus would refuse a second %q", line)
 		}
 	}
 }

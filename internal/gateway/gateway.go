@@ -112,7 +112,7 @@ func (g *Gateway) routes() http.Handler {
 	mux.HandleFunc("POST /api/signin", g.signIn)
 
 	for pattern, serve := range map[string]handler{
-		"GET /metrics":                        forAdmins(g.metrics()),
+		"GET /metrics":                        forAdmins(passTo(http.HandlerFunc(g.metrics))),
 		"POST /api/signout":                   answer((*request).signOut),
 		"GET /api/me":                         answer((*request).me),
 		"POST /api/commands":                  exchange((*request).command),

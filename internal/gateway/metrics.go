@@ -1,41 +1,37 @@
 package gateway
 
 import (
+	"fmt"
 	"net/http"
-	"sync"
 
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/collectors"
-	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"github.com/VictoriaMetrics/metrics"
 
 	"github.com/acpbot/acpbot/internal/session"
 )
 
-// metrics costs nothing until it is first scraped.
-func (g *Gateway) metrics() handler {
-	scrape := sync.OnceValue(func() http.Handler {
-		registry := prometheus.NewRegistry()
-		registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), prometheus.CollectorFunc(g.collect))
-		return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
-	})
-	return func(r *request) error { return passTo(scrape())(r) }
-}
-
-func (g *Gateway) collect(metrics chan<- prometheus.Metric) {
-	states := map[session.State]int{session.Starting: 0, session.Running: 0, session.Asking: 0, session.Idle: 0}
+// metrics reads every figure when it is scraped, and keeps none.
+func (g *Gateway) metrics(w http.ResponseWriter, _ *http.Request) {
+	set := metrics.NewSet()
+	sessions := func(state session.State) *metrics.Gauge {
+		return set.GetOrCreateGauge(fmt.Sprintf("acpbot_sessions{state=%q}", state), nil)
+	}
+	for _, state := range []session.State{session.Starting, session.Running, session.Asking, session.Idle} {
+		sessions(state).Set(0)
+	}
 	for _, state := range g.Sessions.Active() {
 		if state != session.Suspended {
-			states[state]++
+			sessions(state).Inc()
 		}
 	}
-	sessions := prometheus.NewDesc("acpbot_sessions", "Sessions that have a harness, by state.", []string{"state"}, nil)
-	for state, n := range states {
-		metrics <- prometheus.MustNewConstMetric(sessions, prometheus.GaugeValue, float64(n), string(state))
-	}
-	events := prometheus.NewDesc("acpbot_events_total", "Events of sessions in this run, apart from streamed output, by kind.", []string{"kind"}, nil)
 	for kind, n := range g.Sessions.Journal.Counts() {
-		metrics <- prometheus.MustNewConstMetric(events, prometheus.CounterValue, float64(n), kind)
+		set.NewCounter(fmt.Sprintf("acpbot_events_total{kind=%q}", kind)).Add(n)
 	}
-	backlog := prometheus.NewDesc("acpbot_outbox_messages", "Messages that the platforms have yet to show.", nil, nil)
-	metrics <- prometheus.MustNewConstMetric(backlog, prometheus.GaugeValue, float64(g.Outbox.Backlog()))
+	set.NewGauge("acpbot_outbox_messages", nil).Set(float64(g.Outbox.Backlog()))
+
+	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
+	metrics.ExposeMetadata(true)
+	set.WritePrometheus(w)
+	metrics.WriteGoMetrics(w)
+	metrics.WriteProcMetrics(w)
+	metrics.WriteFDMetrics(w)
 }
