@@ -24,7 +24,7 @@ merge: See [Worktrees](git.md#worktrees).
 merge --message: The commit's message.
 new: Options stay; grants and waiting messages go.
 steer: If the harness cannot steer, the turn is cancelled and the text goes first in line.
-queue: Each has a Remove button.
+queue: The first 25 are listed, each with a Remove button.
 task: See [Tasks](delegation.md#tasks).
 task --cwd: As for `spawn`.
 task --label: As for `spawn`.
