@@ -34,6 +34,7 @@ func TestReplyBringsTheFileAlong(t *testing.T) {
 	in, dm := adaptertest.Start(t, a), sim.DM(adaptertest.User)
 	log := sim.Say(adaptertest.Post{From: adaptertest.User, In: dm, Files: []adaptertest.Upload{{Name: "a.log", Data: []byte("a")}}})
 	sent := adaptertest.Next(t, in.Events).Message.Attachments[0]
+	sent.Quoted = true
 	sim.Say(adaptertest.Post{From: adaptertest.User, In: dm, Text: "read this", ReplyTo: log.ID})
 	if got := adaptertest.Next(t, in.Events).Message.Attachments; len(got) != 1 || got[0] != sent {
 		t.Errorf("attachments = %v, want %v", got, sent)
