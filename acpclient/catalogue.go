@@ -63,9 +63,10 @@ func Catalogue() []Harness {
 		},
 		{
 			// Never shared: its grants and MCP servers reach across the sessions of a process.
+			// It names MCP tools SERVER_TOOL. A bare "*" would make it ask for every read, too.
 			Name:       "opencode",
 			Command:    []string{"opencode", "acp"},
-			Env:        []string{`OPENCODE_PERMISSION={"edit":"ask","bash":"ask"}`},
+			Env:        []string{`OPENCODE_PERMISSION={"edit":"ask","bash":"ask","webfetch":"ask","websearch":"ask","*_*":"ask"}`},
 			SafeModes:  []string{"build"},
 			Unasked:    UnaskedReads,
 			Install:    "npm install -g opencode-ai",

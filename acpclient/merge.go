@@ -77,7 +77,8 @@ func (t *toolState) apply(p *toolPatch) {
 			t.locations = append(t.locations, location.Path)
 		}
 	}
-	if present(p.RawInput) {
+	// OpenCode asks about an MCP tool with an empty input, which must not hide the arguments.
+	if present(p.RawInput) && (t.call.Input == "" || string(p.RawInput) != "{}") {
 		t.call.Input, t.input = string(p.RawInput), parseInput(p.RawInput)
 	}
 	if present(p.Content) {

@@ -46,6 +46,13 @@ func TestSparseRequestIsMerged(t *testing.T) {
 	}
 }
 
+func TestEmptyInputInARequestHidesNoArguments(t *testing.T) {
+	withSession(t, func(p *peer) {
+		p.update("tool_call", `"toolCallId":"c","title":"till_total","rawInput":{"a":1}`)
+		equal(p, p.ask("0", `{"toolCallId":"c","rawInput":{}}`).Call.Input, `{"a":1}`)
+	})
+}
+
 func TestCallTitledWithItsArgumentsIsNamed(t *testing.T) {
 	for title, want := range map[string]string{`{\"a\":1}`: "mcp__till__total", "Add it up": "Add it up"} {
 		withSession(t, func(p *peer) {

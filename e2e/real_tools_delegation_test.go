@@ -12,9 +12,6 @@ import (
 
 func TestRealHarnessShowsWhatItWouldDelegate(t *testing.T) {
 	eachHarness(t, func(t *testing.T, recipe modeltest.Recipe) {
-		if recipe.Harness == "opencode" {
-			t.Skip("it does not ask before it calls an MCP tool")
-		}
 		s := spawnReal(t, recipe, trustingGemini(), rig.Config("tools: [sessions]"))
 		spawn := modeltest.Use{Tool: "sessions_spawn", Args: map[string]string{"agentId": rig.Scripted, "task": "count the spoons"}}
 		s.ask("Delegate.", spawn, modeltest.Say("It is under way.")).Card().Want("sessions_spawn", rig.Scripted, "count the spoons")

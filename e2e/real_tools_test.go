@@ -33,7 +33,7 @@ func (s realSession) wantFileSent(recipe modeltest.Recipe, name string) {
 func (s realSession) wantWrittenFileSent(recipe modeltest.Recipe, name string) {
 	s.t.Helper()
 	turn := s.ask("Send me "+name, modeltest.Use{Tool: "send_file", Args: map[string]string{"path": name}}, modeltest.Say("There it is."))
-	if !slices.Contains([]string{"codex", "opencode"}, recipe.Harness) {
+	if recipe.Harness != "codex" {
 		turn.Card().Want("send_file", name).Click("Allow")
 	}
 	if got := turn.File().File; got.Name != name || string(got.Data) != "all about "+name {

@@ -50,6 +50,8 @@ type turn struct {
 	message string
 	broken  bool
 	tools   map[acpclient.ToolCallID]toolMark
+	// bare are the requests that wait for their calls' arguments.
+	bare []acpclient.Permission
 
 	// trusted is set if an admin has done something that may change the harness's mode.
 	trusted bool

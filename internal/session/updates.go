@@ -41,8 +41,9 @@ func (a *actor) update(u acpclient.Update) {
 	}
 	switch u := u.(type) {
 	case acpclient.Permission:
-		a.ask(u)
+		a.askWithArguments(t, u)
 	case acpclient.Withdrawn:
+		t.dropBare(u.ID)
 		a.withdraw(u.ID)
 	case acpclient.Settings:
 		a.reported(u)
@@ -56,6 +57,9 @@ func (a *actor) update(u acpclient.Update) {
 		a.emit(event.Attached{Origin: a.audience, Name: u.Name, MIME: u.MIME, Data: u.Data})
 	case acpclient.Usage:
 		a.row.Usage, a.changed, a.news.Changed = u, true, true
+	case acpclient.Title:
+		const maxTitle = 200
+		a.row.Title, a.changed, a.news.Changed = markdown.Shorten(u.Text, maxTitle), true, true
 	case acpclient.Exited:
 		a.lost(u.Failure)
 	default:
@@ -89,6 +93,7 @@ func (a *actor) duringTurn(t *turn, u acpclient.Update) {
 		a.emit(event.Notice(u))
 	case acpclient.ToolCall:
 		a.track(t, u)
+		a.askBare(t, u)
 	case acpclient.TurnEnded:
 		// A harness that failed may stay broken, or signed out, until it opens the session anew.
 		resumable := a.row.Harness.Load || a.row.Harness.Resume
