@@ -4,15 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"slices"
 	"strings"
 
-	"github.com/acpbot/acpbot/acpclient"
 	"github.com/acpbot/acpbot/chat"
-	"github.com/acpbot/acpbot/internal/config"
 	"github.com/acpbot/acpbot/internal/event"
-	"github.com/acpbot/acpbot/internal/host"
 	"github.com/acpbot/acpbot/internal/locale"
 	"github.com/acpbot/acpbot/internal/policy"
 	"github.com/acpbot/acpbot/internal/store"
@@ -41,7 +36,7 @@ func (c *call) spawnChild(parent store.Session, in tools.Spawn) (string, error) 
 	if err = cmp.Or(err, c.Sessions.CheckLabel(spec)); err != nil {
 		return "", err
 	}
-	if err := c.Sessions.Charge(cmp.Or(c.Origin.Root, parent.ID)); err != nil {
+	if err := c.charge(parent); err != nil {
 		return "", err
 	}
 	var remark string
@@ -52,76 +47,13 @@ func (c *call) spawnChild(parent store.Session, in tools.Spawn) (string, error) 
 	return started(task) + remark, err
 }
 
+// charge counts a task against the session in which a person last spoke.
+func (c *call) charge(parent store.Session) error {
+	return c.Sessions.Charge(cmp.Or(c.Origin.Root, parent.ID))
+}
+
 func started(t store.Task) string {
 	return fmt.Sprintf("Task %s runs in session %s of %s. Its result will come to you as a message: do not wait or poll for it.", t.ID, t.Session.Short(), t.Agent)
-}
-
-// childSpec returns the spec of a child that has no right which its parent lacks.
-func (c *call) childSpec(parent store.Session, in tools.Spawn) (spec store.Spec, err error) {
-	wish := spawning{agent: cmp.Or(in.Agent, parent.Agent), host: hostWord(parent.Host), label: strings.TrimSpace(in.Label), model: in.Model, oneshot: in.Mode != "session"}
-	if wish.dir = in.Dir; in.Dir != "" && !filepath.IsAbs(in.Dir) && !strings.HasPrefix(in.Dir, "~") {
-		wish.dir = filepath.Join(parent.Dir, in.Dir)
-	}
-	if filepath.Clean(wish.dir) == parent.Dir {
-		wish.dir = ""
-	}
-	if spec, err = c.childOf(parent, wish); err != nil {
-		return spec, err
-	}
-	if in.Resume != "" {
-		switch earlier, err := c.child(parent, in.Resume); {
-		case err != nil:
-			return spec, err
-		case !earlier.Closed:
-			return spec, fmt.Errorf("session %s is still open; use sessions_send", nameOf(earlier))
-		case earlier.Context == "" || in.Agent != "" && spec.Agent != earlier.Agent:
-			return spec, fmt.Errorf("session %s left no context that %s could resume", nameOf(earlier), spec.Agent)
-		default:
-			spec.Host, spec.Agent, spec.Dir, spec.Resume = earlier.Host, earlier.Agent, earlier.Dir, earlier.Context
-		}
-	}
-	if most := c.mostBelow(parent); most != c.permissionsOf(parent) {
-		spec.Inherited = most
-	}
-	if agent, _ := host.FindAgent(c.hostOf(parent), spec.Agent); !agent.Installed {
-		return spec, notInstalled(c.hostOf(parent), agent)
-	}
-	return spec, c.exceeds(parent, spec, "")
-}
-
-// mostBelow returns the loosest permissions with which a session may set another to work.
-// A harness that was told only to plan must not get its edits made unasked by another.
-func (c *call) mostBelow(parent store.Session) config.PermissionMode {
-	mode := c.permissionsOf(parent)
-	if parent.Settings.Mode == "plan" && policy.Looser(mode, config.ApproveReads) {
-		return config.ApproveReads
-	}
-	return mode
-}
-
-// exceeds says what a child could do that its parent cannot. mode is the one that a person has put it in, if any.
-func (c *call) exceeds(parent store.Session, child store.Spec, mode string) error {
-	if rel, err := filepath.Rel(parent.Dir, child.Dir); err != nil || !filepath.IsLocal(rel) || child.Host != parent.Host {
-		return fmt.Errorf("%s lies outside your working directory, %s", child.Dir, parent.Dir)
-	}
-	above, _ := host.FindAgent(c.hostOf(parent), parent.Agent)
-	agent, _ := host.FindAgent(c.hostOf(parent), child.Agent)
-	mode, same := cmp.Or(mode, agent.Mode), agent.Name == above.Name
-	var more string
-	switch h := agent.Harness; {
-	case mode != h.AskingMode && !slices.Contains(h.SafeModes, mode) && (!same || mode != parent.Settings.Mode):
-		more = "works in a mode that may ask less"
-	case same:
-	case h.Unasked == acpclient.UnaskedUnknown && !agent.Configured:
-		more = "is not known to ask before it acts"
-	case above.Unisolated:
-	case agent.Unisolated, slices.ContainsFunc(agent.Expose, func(path string) bool { return !slices.Contains(above.Expose, path) }):
-		more = "sees files that are hidden from you"
-	}
-	if more == "" {
-		return nil
-	}
-	return fmt.Errorf("agent %s %s, so only a person can give it work, with /acp task", agent.Name, more)
 }
 
 // giveThread binds a child to a new thread beside its parent's conversation, if one can be opened.
@@ -153,48 +85,49 @@ func (c *call) child(parent store.Session, name string) (store.Session, error) {
 	return store.Session{}, cmp.Or(err, fmt.Errorf("you spawned no session %q; sessions_list shows yours", brief(name)))
 }
 
+// listChildren shows the latest tasks, and every session that takes more, however old its last task is.
 func (c *call) listChildren(parent store.Session) (string, error) {
-	children, err := c.Store.Children(parent.ID)
+	open, err := c.keptChildren(parent.ID)
 	if err != nil {
 		return "", err
 	}
-	tasks, err := c.Store.RecentTasks(parent.ID, chat.Person{}, maxListed)
+	tasks, err := c.recentTasks(parent.ID, maxListed)
 	var lines []string
 	for _, t := range tasks {
-		line := fmt.Sprintf("task %s, %s: %q, by %s in session %s", t.ID, t.State, brief(t.Title), t.Agent, t.Session.Short())
-		if i := slices.IndexFunc(children, func(s store.Session) bool { return s.ID == t.Session }); i >= 0 && !children[i].Closed && !children[i].Oneshot {
-			line += ", which is open as " + nameOf(children[i])
-		}
-		lines = append(lines, line)
+		lines = append(lines, fmt.Sprintf("task %s, %s: %q, by %s in session %s", t.ID, t.State, brief(t.Title), t.Agent, t.Session.Short()))
+	}
+	for _, s := range open {
+		lines = append(lines, fmt.Sprintf("session %s of %s is open as %s", s.ID.Short(), s.Agent, nameOf(s)))
 	}
 	return cmp.Or(strings.Join(lines, "\n"), "You have handed on no tasks."), err
 }
 
 func (c *call) sendToChild(parent store.Session, in tools.Send) (string, error) {
-	switch s, err := c.child(parent, in.Session); {
+	s, err := c.child(parent, in.Session)
+	switch {
 	case err != nil:
 		return "", err
 	case isBlank(in.Message):
 		return "", errors.New("message is empty")
-	case s.Closed || s.Oneshot:
+	case !isKept(s):
 		return "", fmt.Errorf("session %s takes no further tasks; use sessions_spawn, with resumeSessionId to keep its context", nameOf(s))
 	case policy.Looser(c.permissionsOf(s), c.mostBelow(parent)):
 		return "", locale.LooseningNeedsAdmin
-	default:
-		if err := c.exceeds(parent, s.Spec, s.Options.Mode); err != nil {
-			return "", err
-		}
-		c.delegating.Lock()
-		defer c.delegating.Unlock()
-		task, err := c.newTask(parent.ID, in.Message)
-		if err == nil {
-			err = c.Sessions.Charge(cmp.Or(c.Origin.Root, parent.ID))
-		}
-		if err == nil {
-			task, err = c.Sessions.SendTask(c.Batch, s.ID, task, in.Message)
-		}
-		return started(task), err
 	}
+	if err := c.exceeds(parent, s.Spec, s.Options.Mode); err != nil {
+		return "", err
+	}
+	c.delegating.Lock()
+	defer c.delegating.Unlock()
+	task, err := c.newTask(parent.ID, in.Message)
+	if err != nil {
+		return "", err
+	}
+	if err := c.charge(parent); err != nil {
+		return "", err
+	}
+	task, err = c.Sessions.SendTask(c.Batch, s.ID, task, in.Message)
+	return started(task), err
 }
 
 func (c *call) cancelChild(parent store.Session, name string) (string, error) {

@@ -18,7 +18,8 @@ func (c *call) handoff() error {
 	if err != nil {
 		return err
 	}
-	switch agent, err := c.agent(s.Host, c.word(0)); {
+	agent, err := c.agent(s.Host, c.word(0))
+	switch {
 	case err != nil:
 		return err
 	case s.Standing != "":
@@ -27,17 +28,16 @@ func (c *call) handoff() error {
 		return locale.SameAgent.With(agent.Name)
 	case !agent.Installed:
 		return notInstalled(c.hostOf(s), agent)
-	default:
-		c.Sessions.AwaitReview(c.ctx, s.ID)
-		briefing, whole, err := c.briefing(s)
-		if err != nil {
-			return err
-		}
-		if c.say(locale.HandedTo.With(agent.Name), agent.Unasked(agent.Mode)); !whole {
-			c.say(locale.HandoffCut.With(maxHandoff >> 10))
-		}
-		return c.Sessions.HandOff(c.Batch, s.ID, c.caller.User, agent.Name, briefing)
 	}
+	c.Sessions.AwaitReview(c.ctx, s.ID)
+	briefing, whole, err := c.briefing(s)
+	if err != nil {
+		return err
+	}
+	if c.say(locale.HandedTo.With(agent.Name), agent.Unasked(agent.Mode)); !whole {
+		c.say(locale.HandoffCut.With(maxHandoff >> 10))
+	}
+	return c.Sessions.HandOff(c.Batch, s.ID, c.caller.User, agent.Name, briefing)
 }
 
 // briefing returns what has been said since a session's context was last emptied, for another agent to read.
@@ -52,6 +52,7 @@ func (c *call) briefing(s store.Session) (text string, whole bool, err error) {
 	})
 	all := transcript.Finish()
 	tail := strings.ToValidUTF8(string(all[max(0, len(all)-maxHandoff):]), "")
-	const frame = "You take over this conversation from the agent %s, in the same directory. The user's next message follows its transcript.\n\n<transcript>\n%s</transcript>\n\n"
+	const frame = "You take over this conversation from the agent %s, in the same directory. People may have changed or undone its edits since. " +
+		"The user's next message follows its transcript.\n\n<transcript>\n%s</transcript>\n\n"
 	return fmt.Sprintf(frame, s.Agent, strings.ReplaceAll(tail, "</transcript>", `<\/transcript>`)), len(all) <= maxHandoff, err
 }

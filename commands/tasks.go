@@ -70,19 +70,27 @@ func (c *call) newTask(parent event.SessionID, text string) (store.Task, error) 
 	if len(text) > MaxPrompt {
 		return task, locale.PromptTooLong
 	}
-	others, err := c.Store.RecentTasks(parent, ownerWithout(parent, c.caller.Person), maxChildren)
+	others, err := c.recentTasks(parent, maxChildren)
 	if len(others) == maxChildren && others[maxChildren-1].State == event.TaskRunning {
 		return task, locale.TooManyTasks.With(maxChildren)
 	}
 	return task, err
 }
 
-// ownerWithout returns the person by whom tasks are grouped if they have no parent, and else nobody.
-func ownerWithout(parent event.SessionID, person chat.Person) chat.Person {
+// recentTasks returns a parent's tasks or, if there is no parent, the caller's. Those that run come first.
+func (c *call) recentTasks(parent event.SessionID, limit int) ([]store.Task, error) {
 	if parent != "" {
-		return chat.Person{}
+		return c.Store.RecentTasks(parent, chat.Person{}, limit)
 	}
-	return person
+	return c.Store.RecentTasks("", c.caller.Person, limit)
+}
+
+// isKept reports whether a child stays open for further tasks.
+func isKept(s store.Session) bool { return !s.Closed && !s.Oneshot }
+
+func (c *call) keptChildren(parent event.SessionID) ([]store.Session, error) {
+	children, err := c.Store.Children(parent)
+	return slices.DeleteFunc(children, func(s store.Session) bool { return !isKept(s) }), err
 }
 
 // firstTask is newTask for a session that is yet to be spawned.
@@ -91,8 +99,8 @@ func (c *call) firstTask(spec store.Spec, text string) (store.Task, error) {
 	if err != nil || spec.Oneshot {
 		return task, err
 	}
-	children, err := c.Store.Children(spec.Parent)
-	if open := slices.DeleteFunc(children, func(s store.Session) bool { return s.Closed || s.Oneshot }); len(open) >= maxChildren {
+	open, err := c.keptChildren(spec.Parent)
+	if len(open) >= maxChildren {
 		err = locale.TooManyChildren.With(maxChildren)
 	}
 	return task, err
@@ -121,7 +129,7 @@ func (c *call) tasks() error {
 		}
 		parent = s.ID
 	}
-	tasks, err := c.Store.RecentTasks(parent, ownerWithout(parent, c.caller.Person), maxListedTasks)
+	tasks, err := c.recentTasks(parent, maxListedTasks)
 	if len(tasks) == 0 {
 		c.say(locale.NoTasks)
 	}

@@ -2,8 +2,6 @@ package session
 
 import (
 	"cmp"
-	"errors"
-	"slices"
 
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/config"
@@ -36,49 +34,6 @@ func (m *Manager) Charge(root event.SessionID) error {
 func (a *actor) heardPerson(o event.Origin) {
 	if a.row.Delegated > 0 && o.Author != event.Delegated && o.Author != event.Returned {
 		a.row.Delegated, a.changed = 0, true
-	}
-}
-
-// awaited returns the tasks that the session has handed on, and not heard of.
-func (a *actor) awaited() []store.Task {
-	tasks, err := a.store.TasksAwaited(a.id)
-	if err != nil {
-		a.log.Error("the session's tasks cannot be read", "error", err)
-	}
-	return tasks
-}
-
-// expectsResults reports whether the result of a task will still cause a turn.
-func (a *actor) expectsResults() bool {
-	return slices.ContainsFunc(a.queue, func(w store.Waiting) bool { return w.Prompt.Origin.Author == event.Returned }) || len(a.awaited()) > 0
-}
-
-// handBack gives a finished task's parent its report. Only the parent's goroutine reads and clears that, and so it arrives once.
-func (m *Manager) handBack(finished store.Task) {
-	err := m.do(nil, finished.Parent, func(a *actor) error {
-		task, err := a.store.Task(finished.ID)
-		if err != nil || task.Report == "" {
-			return err
-		}
-		a.batch.Told(task.ID)
-		wanted := task.State != event.TaskCancelled || a.row.Oneshot
-		if above := task.Origin.Task; above != "" {
-			wanted = a.works(above)
-		}
-		if wanted {
-			a.enqueue(event.Prompt{Origin: task.Origin.Detached(event.Returned), Text: task.Report})
-		} else {
-			a.row.Preface, a.changed = a.row.Preface+task.Report+"\n\n", true
-		}
-		return nil
-	})
-	if errors.Is(err, locale.SessionClosed) {
-		var b store.Batch
-		b.Told(finished.ID)
-		err = m.store.Commit(&b)
-	}
-	if err != nil && m.ctx.Err() == nil {
-		m.log.Error("a task's result waits for the next start", "task", finished.ID, "error", err)
 	}
 }
 
