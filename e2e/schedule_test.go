@@ -29,17 +29,22 @@ func addSchedule(c rig.Chat, args string) string {
 	return scheduleIsSet.FindStringSubmatch(c.Say("/acp schedule add " + args).Want("is set").Text)[1]
 }
 
-// makeOverdue puts every schedule's time years into the past.
-func makeOverdue(t *testing.T, bot *rig.Bot) {
+func editStore(t *testing.T, bot *rig.Bot, statement string, args ...any) {
 	t.Helper()
 	db, err := sql.Open("sqlite", "file:"+filepath.Join(bot.DataDir, store.FileName)+"?_pragma=busy_timeout(5000)")
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer db.Close()
-	if _, err := db.Exec(`UPDATE schedules SET due = ?`, time.Now().AddDate(-3, 0, 0).UnixMilli()); err != nil {
+	if _, err := db.Exec(statement, args...); err != nil {
 		t.Fatal(err)
 	}
+}
+
+// makeOverdue puts every schedule's time years into the past.
+func makeOverdue(t *testing.T, bot *rig.Bot) {
+	t.Helper()
+	editStore(t, bot, `UPDATE schedules SET due = ?`, time.Now().AddDate(-3, 0, 0).UnixMilli())
 }
 
 // fireSchedules makes every schedule due, and wakes the clock with one more. Once that is
@@ -127,6 +132,100 @@ func TestSchedulesAreLimitedPerPerson(t *testing.T) {
 	dm.Say("/acp schedule add @yearly x").Want("at most 25")
 	dm.Say("/acp schedule").Want("@yearly")
 	addSchedule(bot.DM(rig.SecondUser), "@yearly x")
+}
+
+func TestScheduleLimits(t *testing.T) {
+	t.Parallel()
+	sh := shellWithSession(t, rig.Config("tools: [schedule]"), rig.AgentFlags("-mcp-http"))
+	add := func(delay string, size int) *shellRun {
+		return sh.script("schedule", "add", "--session", "work", "--in", delay, strings.Repeat("x", size))
+	}
+	add("366d", 16<<10).exits(exitOK, "is set")
+	for _, size := range []int{16<<10 + 1, 100 << 10} {
+		add("1h", size).exits(exitFailed, "16 KiB")
+	}
+	for _, delay := range []string{"0.9s", "366d1s", "99999999999999999999w"} {
+		add(delay, 1).exits(exitFailed, delay, "no delay")
+	}
+	sh.script("schedule", "add", "--session", "work", "* * 1 1 *", "x").exits(exitOK, "is set")
+
+	create := func(cron string) string {
+		return toolStep("schedule_create", map[string]string{"cron": cron, "prompt": "x"})
+	}
+	sh.script("prompt", "work", create("*/4 * 1 1 *")).exits(exitOK, "error:", "5m")
+	got := sh.script("prompt", "work", strings.Repeat(create("*/5 * 1 1 *"), 200)).exits(exitOK)
+	if set, refused := strings.Count(got, "result:"), strings.Count(got, "at most 25"); set != 23 || refused != 177 {
+		t.Errorf("beside two schedules, %d were set and %d refused", set, refused)
+	}
+}
+
+func TestScheduleStartsAStandingBindingsSession(t *testing.T) {
+	t.Parallel()
+	for _, threads := range []bool{false, true} {
+		bot := rig.New(t)
+		bot.WriteFile("bench/a.txt", "")
+		channel := bot.Forum(rig.User)
+		standIn(channel, fmt.Sprintf("cwd: ~/work/bench, threads: %t", threads))
+		bot.Start()
+		said := channel.Say("/acp schedule add --in 1s cwd")
+		if threads {
+			said.Thread().All().Want(bot.Path("bench"))
+			continue
+		}
+		said.Want(bot.Path("bench"))
+		channel.Say("history").Want("history:", "cwd")
+	}
+}
+
+func TestScheduleIsSkippedWhileTheQueueIsFull(t *testing.T) {
+	t.Parallel()
+	bot := rig.Start(t)
+	dm := bot.DM(rig.User).Spawn()
+	id := addSchedule(dm, "@yearly tick")
+	dm.Say("say busy; wait").WantShown("busy")
+	for range 100 {
+		dm.Say("filler")
+	}
+	full := dm.Now()
+	fireSchedules(t, dm)
+	full.Want(id, "100").WantOpen()
+	full.Want("100", "is removed", "say rung")
+
+	dm.Say("/acp cancel --all").Want("Cancelled")
+	dm.All().WantNo("echo: tick")
+	fireSchedules(t, dm)
+	dm.All().WantOnce("echo: tick")
+}
+
+func TestSchedulesThatFireAsTheBotIsKilledEachRunOnce(t *testing.T) {
+	t.Parallel()
+	const jobs = 12
+	bot := rig.Start(t)
+	dm := bot.DM(rig.User).Spawn()
+	for n := range jobs {
+		addSchedule(dm, fmt.Sprintf("@yearly log ran job-%d.", n))
+	}
+	bot.Kill()
+	makeOverdue(t, bot)
+	bot.WriteFile("ran", "")
+	// Each start finds some jobs due, and others queued or cut off.
+	for kills := range 4 {
+		bot.Start()
+		time.Sleep(time.Duration(kills) * time.Millisecond) // it moves the kill, and nothing waits on it
+		bot.Kill()
+	}
+	bot.Start()
+	fire := dm.Say("/acp schedule add --in 1s last")
+	fire.Want("echo: last")
+	transcript := bot.Run("export", boundKey(dm)).Stdout
+	for n := range jobs {
+		job := fmt.Sprintf("job-%d.", n)
+		if turns, runs := strings.Count(transcript, "ran "+job), strings.Count(bot.ReadFile("ran"), job); turns != 1 || runs > 1 {
+			t.Errorf("%s had %d turns and %d runs", job, turns, runs)
+		}
+	}
+	missing := jobs - strings.Count(bot.ReadFile("ran"), "job-")
+	dm.All().Find("a notice for each job that was cut off", missing, func(m adaptertest.Message) bool { return strings.Contains(m.Text, "interrupted") })
 }
 
 func TestScheduleRunsOnceAndStartsASessionIfThereIsNone(t *testing.T) {

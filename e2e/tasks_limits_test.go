@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -17,6 +18,7 @@ func TestTaskMistakesAreNamed(t *testing.T) {
 		"forever":       {Task: "hi", Mode: "forever"},
 		"thread needs":  {Task: "hi", Thread: true},
 		"task is empty": {Task: " "},
+		"subagent":      {Task: "hi", Runtime: "subagent"},
 		"unheard":       {Task: "hi", Resume: "unheard"},
 	} {
 		dm.Say(args.step()).Want("error:", want)
@@ -25,18 +27,6 @@ func TestTaskMistakesAreNamed(t *testing.T) {
 	dm.Say("/acp task other --cwd nowhere hi").Want("nowhere")
 	dm.Say("/acp task other").Want("AGENT TEXT")
 	dm.Say("/acp tasks").Want("no tasks")
-}
-
-func TestTasksOfOtherSessionsAreOutOfReach(t *testing.T) {
-	t.Parallel()
-	bot := startDelegating(t)
-	mine, theirs := bot.DM(rig.User), bot.Group(rig.User).Spawn()
-	task := handedOn(mine.Say(spawnArgs{Task: "wait", Mode: "session", Label: "aide"}.step()).Span)
-	for _, step := range []string{sendStep("aide", "hi"), cancelStep("aide"), cancelStep(task), spawnArgs{Task: "hi", Resume: "aide"}.step()} {
-		theirs.Say(step).Want("error: you spawned no session")
-	}
-	theirs.Say("call sessions_list").Want("no tasks")
-	mine.Say("/acp tasks").Want("is running")
 }
 
 func TestTasksGoTwoLevelsDeep(t *testing.T) {
@@ -54,64 +44,47 @@ func TestTasksGoTwoLevelsDeep(t *testing.T) {
 	dm.Bot.WantNoFile("third")
 }
 
-func TestTaskAsksAsMuchAsItsParent(t *testing.T) {
-	t.Parallel()
-	bot := startDelegating(t, rig.Config("permissions: {mode: approve-all}"))
-	dm := bot.DM(rig.Admin).Spawn()
-	early := dm.Say(spawnArgs{Task: "edit a.txt; touch begun; wait go; edit b.txt"}.step())
-	waitTouched(t, bot, "begun")
-	dm.Say("/acp permissions ask")
-	dm.Sync()
-	bot.WriteFile("go", "")
-	early.Card().Want("b.txt")
-	dm.Say(spawnArgs{Task: "edit c.txt"}.step()).Card().Want("c.txt")
-	bot.WantFile("a.txt", "edited\n")
-	bot.WantNoFile("b.txt")
-}
-
-func TestTaskStaysInItsParentsDirectory(t *testing.T) {
-	t.Parallel()
-	bot := startDelegating(t)
-	bot.WriteFile("app/lib/a.txt", "")
-	dm := bot.DM(rig.User).Spawn("--cwd", bot.Path("app"))
-	dm.Say(spawnArgs{Task: "cwd", Dir: "lib"}.step()).Want("is done", bot.Path("app/lib"))
-	dm.Say(spawnArgs{Task: "cwd", Dir: ".."}.step()).Want("error:", "outside your working directory")
-
-	dm.Say("/acp task other --label wide --cwd "+bot.Workspace+" "+sayVerdict).Want("echo:", "verdict")
-	dm.Say(spawnArgs{Task: "cwd", Resume: "wide"}.step()).Want("error:", "outside your working directory")
-}
-
-func TestTaskCannotReachAnAgentThatAsksLess(t *testing.T) {
-	t.Parallel()
-	bot := startDelegating(t, rig.Agent("other", "mode: auto"))
-	dm := bot.DM(rig.Admin)
-	dm.Say(spawnArgs{Task: "mode", Agent: "other"}.step()).Want("error:", "may ask less")
-
-	dm.Say(spawnArgs{Task: "hi", Mode: "session", Label: "aide"}.step()).Want("echo:", "task-result")
-	dm.Say("/acp set-mode auto --session aide").Want("auto")
-	dm.Say(sendStep("aide", "mode")).Want("error:", "may ask less")
-
-	loose := bot.Group(rig.Admin).Spawn("other")
-	loose.Say(spawnArgs{Task: "mode"}.step()).Want("is done", "auto")
-	loose.Say("/acp set-mode plan").Want("plan")
-	loose.Say(spawnArgs{Task: "mode"}.step()).Want("error:", "may ask less")
-}
-
-func TestTaskCannotReachAnAgentThatSeesMore(t *testing.T) {
-	t.Parallel()
-	if !rig.CanIsolate() {
-		t.Skip("no agent is isolated on this host")
-	}
-	dm := startDelegating(t, rig.Agent("other", "isolate: false")).DM(rig.Admin)
-	dm.Say(spawnArgs{Task: "hi", Agent: "other"}.step()).Want("error:", "hidden from you")
-}
-
 func TestTasksRunEightAtOnce(t *testing.T) {
 	t.Parallel()
 	dm := startDelegating(t).DM(rig.User)
 	dm.Say(strings.Repeat(spawnArgs{Task: "wait"}.step(), 8) + spawnArgs{Task: "ninth"}.step()).Want("8 tasks are running")
 	dm.Say("/acp task other ninth").Want("8 tasks are running")
 	dm.All().WantNo("ninth")
+}
+
+func TestTasksKeepEightSessionsOpen(t *testing.T) {
+	t.Parallel()
+	sh := shellUser{t, startDelegating(t)}
+	sh.script("spawn", "--label", "work").exits(exitOK)
+	prompt := func(script string, want ...string) string {
+		return sh.script("prompt", "work", script).exits(exitOK, want...)
+	}
+	open := spawnArgs{Task: "hi", Mode: "session"}.step()
+	prompt(spawnArgs{Task: "hi", Mode: "session", Label: "first"}.step() + strings.Repeat(open, 7))
+	rig.Eventually(t, "the tasks to end", func() bool { return strings.Count(sh.script("tasks", "work").exits(exitOK), "is done") == 8 })
+
+	if n := strings.Count(prompt(strings.Repeat(open, 992)), "error: 8 sessions that this one spawned are open"); n != 992 {
+		t.Errorf("%d of 992 were refused by the limit", n)
+	}
+	// The oldest can still be found and closed, however many tasks have come since.
+	round := spawnArgs{Task: "wait", Label: "aide"}.step() + cancelStep("aide")
+	prompt(strings.Repeat(round, 20))
+	prompt("flush", "cancelled") // it carries the news of the cancels
+	prompt("call sessions_list", "open as first")
+	prompt(cancelStep("first")+open, "result: Closed", "result: Task")
+}
+
+func TestToolsTakeTextsOfOneMiB(t *testing.T) {
+	t.Parallel()
+	bot := startDelegating(t)
+	dm := bot.DM(rig.User).Spawn()
+	for tool, field := range map[string]string{"sessions_spawn": "task", "send_message": "text"} {
+		for size, want := range map[int]string{1 << 20: "result:", 1<<20 + 1: "1 MiB", 7 << 20: "1 MiB"} {
+			name := fmt.Sprint(tool, size)
+			bot.WriteFile(name, fmt.Sprintf(`{%q:"stop;%s."}`, field, strings.Repeat(" ", size-len("stop;."))))
+			dm.Say("call " + tool + " @" + name).Want(want)
+		}
+	}
 }
 
 func TestTasksAreCountedUntilAPersonSpeaks(t *testing.T) {

@@ -68,6 +68,25 @@ func TestTaskResultSurvivesAKill(t *testing.T) {
 	said.WantOnce("is done")
 }
 
+func TestTaskResultThatAKillKeptFromItsParentArrivesOnce(t *testing.T) {
+	t.Parallel()
+	bot := startDelegating(t)
+	dm := bot.DM(rig.User).Spawn()
+	said := dm.Say("/acp task other hi")
+	said.Want("echo:", "task-result")
+	waitIdle(t, dm)
+	bot.Kill()
+	// The two commits are too close for a signal to part them, so this puts back what the first one leaves.
+	editStore(t, bot, `UPDATE tasks SET report = 'the verdict'`)
+	bot.Start()
+	said.Want("echo: the verdict")
+	waitIdle(t, dm)
+	bot.Kill()
+	bot.Start()
+	wantToldOnce(t, dm, "verdict")
+	said.WantOnce("is done")
+}
+
 func TestTaskWhoseHarnessCannotStartIsRetriedUnderItsParent(t *testing.T) {
 	t.Parallel()
 	bot := startDelegating(t, scriptedAs(t, "locked", "-signed-out", "signed-in"), rig.Config("permissions: {mode: approve-all}"))

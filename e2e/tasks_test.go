@@ -15,14 +15,15 @@ import (
 const sayVerdict = "say ver; say dict"
 
 type spawnArgs struct {
-	Task   string `json:"task"`
-	Agent  string `json:"agentId,omitempty"`
-	Mode   string `json:"mode,omitempty"`
-	Thread bool   `json:"thread,omitempty"`
-	Dir    string `json:"cwd,omitempty"`
-	Label  string `json:"label,omitempty"`
-	Model  string `json:"model,omitempty"`
-	Resume string `json:"resumeSessionId,omitempty"`
+	Task    string `json:"task"`
+	Agent   string `json:"agentId,omitempty"`
+	Mode    string `json:"mode,omitempty"`
+	Thread  bool   `json:"thread,omitempty"`
+	Dir     string `json:"cwd,omitempty"`
+	Label   string `json:"label,omitempty"`
+	Model   string `json:"model,omitempty"`
+	Resume  string `json:"resumeSessionId,omitempty"`
+	Runtime string `json:"runtime,omitempty"`
 }
 
 func (a spawnArgs) step() string { return toolStep("sessions_spawn", a) }
@@ -114,6 +115,11 @@ func TestTaskNeedsNoParentAndBindsNothing(t *testing.T) {
 	notice := group.Say("/acp task scripted wait").WithButton("Cancel")
 	notice.As(rig.SecondUser).Click("Cancel").WantToast("Only the session's owner")
 	notice.As(rig.Admin).Click("Cancel").Want("was cancelled")
+}
+
+func TestTaskTakesAModelAndTheRuntimeACP(t *testing.T) {
+	t.Parallel()
+	startDelegating(t).DM(rig.User).Say(spawnArgs{Task: "option model", Model: "large", Runtime: "acp"}.step()).Want("is done", "large")
 }
 
 func TestTaskGoesOnAfterANote(t *testing.T) {

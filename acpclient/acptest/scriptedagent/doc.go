@@ -66,6 +66,7 @@
 //
 //	offered                 say "offered: ", their names with spaces between, and "\n"
 //	call TOOL [JSON]        call one, without asking; say "result: TEXT\n" or "error: TEXT\n"
+//	call TOOL @FILE         the same, with the JSON in a file
 //
 // Time. A cancel ends the turn as "cancelled", between steps or in one that waits.
 //

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 )
@@ -43,7 +44,13 @@ func (s *session) takeTools(servers []mcpServer) {
 }
 
 func (t *turn) callTool(s step) {
-	params := object{"name": s.arg(1), "arguments": json.RawMessage(s.or(2, "{}"))}
+	arguments := []byte(s.or(2, "{}"))
+	if file, ok := strings.CutPrefix(string(arguments), "@"); ok {
+		var err error
+		arguments, err = os.ReadFile(t.path(file))
+		check(err)
+	}
+	params := object{"name": s.arg(1), "arguments": json.RawMessage(arguments)}
 	if t.toolServer == nil {
 		t.say("error: no tools were offered\n")
 		return
