@@ -1,9 +1,7 @@
 package markdown
 
 import (
-	"bytes"
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -46,10 +44,7 @@ type flattener struct {
 	indent string
 }
 
-var (
-	cleaner  = strings.NewReplacer("\r\n", "\n", "\r", "\n", blockBreak, "\uFFFD")
-	language = regexp.MustCompile(`^[\w+#.-]{1,32}$`)
-)
+var cleaner = strings.NewReplacer("\r\n", "\n", "\r", "\n", blockBreak, "\uFFFD")
 
 func flatten(source string) document {
 	f := flattener{source: []byte(cleaner.Replace(source)), out: make([]byte, 0, len(source)+1)}
@@ -74,14 +69,10 @@ func (f *flattener) block(node ast.Node) {
 		f.quoted = outer
 	case *ast.List:
 		f.list(n)
-	case *ast.FencedCodeBlock:
-		var info []byte
-		if n.Info != nil {
-			info = n.Info.Value(f.source)
-		}
-		f.code(info, n.Lines())
-	case *ast.CodeBlock:
-		f.code(nil, n.Lines())
+	case *ast.FencedCodeBlock, *ast.CodeBlock:
+		language, code := codeOf(n, f.source)
+		f.begin(Block{Kind: CodeBlock, Language: language})
+		f.write(strings.TrimRight(code, "\n"), look{})
 	case *gfm.Table:
 		f.gap = true
 		f.begin(Block{Kind: Table})
@@ -126,27 +117,10 @@ func checkBox(item ast.Node) string {
 	if !item.HasChildren() {
 		return ""
 	}
-	switch box, ok := item.FirstChild().FirstChild().(*gfm.TaskCheckBox); {
-	case !ok:
-		return ""
-	case box.IsChecked:
-		return "☑ "
+	if box, ok := item.FirstChild().FirstChild().(*gfm.TaskCheckBox); ok {
+		return boxOf(box)
 	}
-	return "☐ "
-}
-
-// code shows whatever follows an opening fence, unless that is a language, as the first line.
-func (f *flattener) code(info []byte, lines *text.Segments) {
-	var body []byte
-	block := Block{Kind: CodeBlock}
-	if language.Match(info) {
-		block.Language = string(info)
-	} else if len(info) > 0 {
-		body = append(bytes.Clone(info), '\n')
-	}
-	body = append(body, lines.Value(f.source)...)
-	f.begin(block)
-	f.write(string(bytes.TrimRight(body, "\n")), look{})
+	return ""
 }
 
 // begin starts a block, with the marker or indent that is due.

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
-	east "github.com/yuin/goldmark/extension/ast"
+	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
 )
 
@@ -41,7 +41,7 @@ type element struct{ name, attributes string }
 
 var plainElements = map[ast.NodeKind]string{
 	ast.KindParagraph: "p", ast.KindBlockquote: "blockquote",
-	east.KindStrikethrough: "del", east.KindTable: "table", east.KindTableHeader: "tr", east.KindTableRow: "tr",
+	gfm.KindStrikethrough: "del", gfm.KindTable: "table", gfm.KindTableHeader: "tr", gfm.KindTableRow: "tr",
 }
 
 func (w *htmlWriter) children(parent ast.Node) {
@@ -83,25 +83,19 @@ func (w *htmlWriter) node(node ast.Node) {
 			label = "<" + label + ">" // most likely code, as in Vec<io::Error>
 		}
 		w.link(address, func() { w.text(label) })
-	case *east.TaskCheckBox:
-		if n.IsChecked {
-			w.text("☑ ")
-		} else {
-			w.text("☐ ")
-		}
+	case *gfm.TaskCheckBox:
+		w.text(boxOf(n))
 	case *ast.Heading:
 		w.within("h"+strconv.Itoa(n.Level), "", content)
 	case *ast.ThematicBreak:
 		w.markup("<hr>")
 	case *ast.List:
 		w.list(n)
-	case *ast.CodeBlock:
-		w.code(n, false)
-	case *ast.FencedCodeBlock:
-		w.code(n, string(n.Language(w.source)) == "diff")
-	case *east.TableCell:
+	case *ast.CodeBlock, *ast.FencedCodeBlock:
+		w.code(codeOf(n, w.source))
+	case *gfm.TableCell:
 		name := "td"
-		if n.Parent().Kind() == east.KindTableHeader {
+		if n.Parent().Kind() == gfm.KindTableHeader {
 			name = "th"
 		}
 		w.within(name, "", func() { w.markup(""); content() })
@@ -134,12 +128,8 @@ func (w *htmlWriter) list(list *ast.List) {
 	})
 }
 
-func (w *htmlWriter) code(block ast.Node, isDiff bool) {
-	lines := make([]string, block.Lines().Len())
-	for i := range lines {
-		line := block.Lines().At(i)
-		lines[i] = string(line.Value(w.source))
-	}
+func (w *htmlWriter) code(language, code string) {
+	lines, isDiff := slices.Collect(strings.Lines(code)), language == "diff"
 	class := ""
 	if isDiff {
 		class = ` class="language-diff"`

@@ -2,13 +2,10 @@ package markdown
 
 import (
 	"bytes"
-	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/util"
 )
 
 func (f *flattener) inlines(parent ast.Node, l look) {
@@ -74,27 +71,4 @@ func (f *flattener) aside(text string, l look, style Style) {
 	f.write(" (", l)
 	f.write(text, l.with(style))
 	f.write(")", l)
-}
-
-func isWeb(address string) bool {
-	if len(address) > MaxLink || strings.Contains(address, " ") {
-		return false
-	}
-	u, err := url.Parse(address)
-	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
-}
-
-var escapes = regexp.MustCompile(`\\[[:punct:]]|&#?\w{1,32};`)
-
-// unescape resolves both kinds of escape in one pass, so that `\&amp;` keeps its letters.
-func unescape(text []byte) string {
-	if !bytes.ContainsAny(text, `\&`) {
-		return string(text)
-	}
-	return string(escapes.ReplaceAllFunc(text, func(escape []byte) []byte {
-		if escape[0] == '\\' {
-			return escape[1:]
-		}
-		return util.ResolveNumericReferences(util.ResolveEntityNames(escape))
-	}))
 }
