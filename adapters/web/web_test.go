@@ -27,7 +27,7 @@ func TestHTML(t *testing.T) {
 		"![a](data:image/png,x)":      "<p>a (data:image/png,x)</p>",
 		"Vec<io::Error>":              "<p>Vec&lt;io::Error&gt;</p>",
 		`![a](https://e.test/"x)`:     `<p><a href="https://e.test/&#34;x" rel="noopener noreferrer">a</a></p>`,
-		"```\"><img>\nx\n```":         "<pre><code>x\n</code></pre>",
+		"```\"><img>\nx\n```":         "<pre><code>&#34;&gt;&lt;img&gt;\nx\n</code></pre>",
 		"```diff\n@@\n--- a\n+<\n```": "<pre><code class=\"language-diff\"><span class=\"hunk\">@@\n</span><span class=\"del\">--- a\n</span><span class=\"add\">+&lt;\n</span></code></pre>",
 	} {
 		if got := web.HTML(source); got != want {
