@@ -29,6 +29,8 @@ func TestEditorGetsEveryKindOfUpdate(t *testing.T) {
 	turn.want(`"plan"`, `"completed"`, `"in_progress"`, `"pending"`)
 	turn.want("tool_call", "Search", "found", `"completed"`)
 	turn.want("usage_update", `"used":12`)
+	e.prompt("update `"+`{"sessionUpdate":"session_info_update","title":"Mend the build"}`+"`; say named").want("session_info_update", "Mend the build")
+	e.call("session/list", "{}").result("Mend the build")
 
 	e.prompt("stop max_tokens").result("max_tokens")
 	e.prompt("fail -32603 overloaded").failure("overloaded")

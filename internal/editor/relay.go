@@ -56,7 +56,7 @@ func (b *bridge) attach(ctx context.Context, id acp.SessionId, s api.Session, gr
 		tools: map[acpclient.ToolCallID]acpclient.ToolCall{}, notices: map[string]string{},
 	}
 	b.mu.Unlock()
-	r.known.Usage = acpclient.Usage{} // no response carries it
+	r.known.Usage, r.known.Title = acpclient.Usage{}, "" // no response carries them
 	r.ctx, r.detach = context.WithCancelCause(ctx)
 	b.replace(id, r)
 	return r

@@ -84,7 +84,7 @@ func (b *bridge) list(ctx context.Context, in acp.ListSessionsRequest) (acp.List
 	listed := []acp.SessionInfo{}
 	for _, s := range sessions {
 		if in.Cwd == nil || leadsTo(cmp.Or(b.Workspace, *in.Cwd), s.Dir) {
-			title := strings.Join(append([]string{name(s), s.Agent}, s.Bindings...), " · ")
+			title := strings.Join(append([]string{cmp.Or(s.Label, s.Title, name(s)), s.Agent}, s.Bindings...), " · ")
 			listed = append(listed, acp.SessionInfo{SessionId: acp.SessionId(s.ID), Cwd: s.Dir, Title: &title, UpdatedAt: new(s.ActiveAt.Format(time.RFC3339))})
 		}
 	}

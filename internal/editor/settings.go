@@ -62,6 +62,9 @@ func (r *relay) describe(now api.Session) {
 	if !slices.Equal(now.Commands, was.Commands) {
 		r.send(r.commands(now.Commands))
 	}
+	if now.Title != was.Title {
+		r.send(acp.SessionUpdate{SessionInfoUpdate: &acp.SessionSessionInfoUpdate{Title: acp.PatchSet(now.Title)}})
+	}
 	if now.Usage != was.Usage {
 		usage := &acp.SessionUsageUpdate{Used: now.Usage.Used, Size: now.Usage.Size}
 		if now.Usage.Currency != "" {

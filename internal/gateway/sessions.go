@@ -40,7 +40,7 @@ func (r *request) session() (api.Session, error) {
 
 func (g *Gateway) summary(s *store.Session) api.Session {
 	summary := api.Session{
-		ID: s.ID, Key: s.Key(), Label: s.Label, Host: string(s.Host), Agent: s.Agent, Dir: s.Dir, Owner: s.Origin.From, Oneshot: s.Oneshot,
+		ID: s.ID, Key: s.Key(), Label: s.Label, Title: s.Title, Host: string(s.Host), Agent: s.Agent, Dir: s.Dir, Owner: s.Origin.From, Oneshot: s.Oneshot,
 		State: string(g.Sessions.State(s.ID)), CreatedAt: s.CreatedAt, ActiveAt: s.ActiveAt, Bindings: []string{}, Usage: s.Usage,
 	}
 	if s.Standing != "" {

@@ -70,6 +70,9 @@ type Session struct {
 	Isolated    bool               `json:"isolated,omitempty"`
 	LastFailure *acpclient.Failure `json:"last_failure,omitempty"`
 
+	// Title is what the harness calls the session, if it says.
+	Title string `json:"title,omitempty"`
+
 	// Tree is its worktree, once that has been made.
 	Tree *checkout.Worktree `json:"tree,omitempty"`
 	// Overlapped is the latest of its turns during which another session's ran in the same checkout.

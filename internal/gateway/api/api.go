@@ -109,6 +109,8 @@ type Session struct {
 	Dir     string          `json:"dir"`
 	Owner   chat.User       `json:"owner"`
 	Oneshot bool            `json:"oneshot,omitempty"`
+	// Title is what the harness calls it, if it says.
+	Title string `json:"title,omitempty"`
 	// Host is the worker that it runs on, if any.
 	Host string `json:"host,omitempty"`
 	// Branch is that of its worktree, if it has one.
