@@ -2,9 +2,9 @@ package locale
 
 // What is said of acpbot's tools, of tasks and of handoffs.
 var (
-	HelpTask    = New("Have an agent do something in the background", "让某个智能体在后台完成一项任务")
-	HelpTasks   = New("List the background tasks, each with Cancel", "列出后台任务，可逐个取消")
-	HelpHandoff = New("Have another agent go on, with the transcript as its context", "改由另一个智能体继续，并以对话记录作为其上下文")
+	HelpTask    = New("have an agent do something in the background", "让某个智能体在后台完成一项任务")
+	HelpTasks   = New("list the background tasks, each with Cancel", "列出后台任务，可逐个取消")
+	HelpHandoff = New("have another agent go on, with the transcript as its context", "改由另一个智能体继续，并以对话记录作为其上下文")
 
 	ToolNotOffered = New("This session is not offered that tool.", "此会话未获得该工具。")
 	TooManyPosts   = New("At most %s messages and files may be sent in one turn.", "每轮最多可发送 %s 条消息和文件。")

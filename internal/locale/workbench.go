@@ -2,9 +2,9 @@ package locale
 
 // What is said of a turn's changes, of undoing them, and of worktrees.
 var (
-	HelpDiff  = New("Show what the last turn changed; with `--all`, the whole session", "查看上一轮的改动；加 `--all` 查看整个会话的改动")
-	HelpUndo  = New("Take back the last turn's changes to files", "撤销上一轮对文件的改动")
-	HelpMerge = New("Commit the session's worktree and merge it back", "提交会话的工作树并合并回原分支")
+	HelpDiff  = New("show what the last turn changed; with `--all`, the whole session", "查看上一轮的改动；加 `--all` 查看整个会话的改动")
+	HelpUndo  = New("take back the last turn's changes to files", "撤销上一轮对文件的改动")
+	HelpMerge = New("commit the session's worktree and merge it back", "提交会话的工作树并合并回原分支")
 
 	ButtonDiff      = New("Diff", "差异")
 	ButtonUndo      = New("Undo", "撤销")

@@ -2,7 +2,7 @@ package locale
 
 // What chats and the doctor say of workers.
 var (
-	HelpWorkers = New("List the machines that run harnesses, or drain one", "列出运行编码程序的机器，或排空其中一台")
+	HelpWorkers = New("list the machines that run harnesses, or drain one", "列出运行编码程序的机器，或排空其中一台")
 
 	NoBroker      = New("This bot has no workers, since `nats.url` is not set. `acpbot worker enroll NAME` sets the first one up.", "未设置 `nats.url`，因此此机器人没有工作节点。`acpbot worker enroll NAME` 可配置第一个。")
 	NoWorkers     = New("No worker has reported yet. Start `acpbot worker` on one.", "尚无工作节点上报。请在节点上启动 `acpbot worker`。")
