@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/acpbot/acpbot/internal/datadir"
@@ -53,7 +54,11 @@ func Restore(ctx context.Context, dataDir, file string, pending Pending) (kept s
 		return "", locale.RestoreRefused.With(file, err)
 	}
 	// An old journal would be played into the new database.
-	return swap(dataDir, staged, append([]string{store.FileName, store.FileName + "-wal", store.FileName + "-shm"}, dirs...))
+	kept, err = swap(dataDir, staged, append([]string{store.FileName, store.FileName + "-wal", store.FileName + "-shm"}, dirs...))
+	if errors.Is(err, syscall.EBUSY) {
+		err = locale.RestoreMounted.With(err, store.FileName)
+	}
+	return kept, err
 }
 
 // unpack returns the directories that the file stands in for.
