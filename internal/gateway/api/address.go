@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/acpbot/acpbot/internal/datadir"
 )
@@ -18,7 +21,19 @@ var ErrNoDaemon = errors.New("acpbot is not running")
 type Address struct {
 	URL   string `json:"url"`
 	Token string `json:"token"`
+	// local is set for the daemon on this machine.
+	local bool
 }
+
+// proxy keeps the local daemon's token from the environment's proxy, even if it listens on a network.
+func (a Address) proxy(r *http.Request) (*url.URL, error) {
+	if a.local {
+		return nil, nil
+	}
+	return http.ProxyFromEnvironment(r)
+}
+
+func (a Address) url(path string) string { return strings.TrimRight(a.URL, "/") + path }
 
 // Publish leaves the address for this account's clients, until withdraw is called.
 // It lies in the data directory, which harnesses cannot see. Its token lasts for one run.
@@ -44,6 +59,7 @@ func Local(dataDir string) (a Address, err error) {
 	case !datadir.InUse(dataDir):
 		return a, absent
 	}
+	a.local = true
 	err = json.Unmarshal(data, &a)
 	return a, err
 }

@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/acpbot/acpbot/internal/event"
@@ -25,16 +26,22 @@ type Client struct {
 	Locate   func() (Address, error)
 	Surface  event.Surface
 	Language locale.Language
+
+	connect   sync.Once
+	transport *http.Transport
 }
 
-// A token is for the gateway alone, so no redirect is followed.
-var httpClient = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+// web follows no redirect, since a token is for the gateway alone. A client's addresses are all local, or none is.
+func (c *Client) web(a Address) *http.Client {
+	c.connect.Do(func() {
+		c.transport = http.DefaultTransport.(*http.Transport).Clone()
+		c.transport.Proxy = a.proxy
+	})
+	return &http.Client{Transport: c.transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+}
 
-func (c *Client) prepare(path string) (address string, header http.Header, err error) {
-	a, err := c.Locate()
-	return strings.TrimRight(a.URL, "/") + path, http.Header{
-		"Authorization": {"Bearer " + a.Token}, "Accept-Language": {string(c.Language)}, SurfaceHeader: {string(c.Surface)},
-	}, err
+func (c *Client) header(a Address) http.Header {
+	return http.Header{"Authorization": {"Bearer " + a.Token}, "Accept-Language": {string(c.Language)}, SurfaceHeader: {string(c.Surface)}}
 }
 
 func call[Out any](ctx context.Context, c *Client, method, path string, in any) (out Out, err error) {
@@ -48,17 +55,17 @@ func call[Out any](ctx context.Context, c *Client, method, path string, in any) 
 	if limit := BodyLimit(path); int64(body.Len()) > limit {
 		return out, &Error{http.StatusRequestEntityTooLarge, TooLarge(limit).Plain(c.Language)}
 	}
-	address, header, err := c.prepare(path)
+	address, err := c.Locate()
 	if err != nil {
 		return out, err
 	}
-	request, err := http.NewRequestWithContext(ctx, method, address, &body)
+	request, err := http.NewRequestWithContext(ctx, method, address.url(path), &body)
 	if err != nil {
 		return out, err
 	}
-	request.Header = header
+	request.Header = c.header(address)
 	request.Header.Set("Content-Type", "application/json")
-	response, err := httpClient.Do(request)
+	response, err := c.web(address).Do(request)
 	if err != nil {
 		return out, unreached(err)
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 
@@ -62,18 +61,21 @@ type follower struct {
 
 func (f *follower) dial(ctx context.Context) (*websocket.Conn, error) {
 	query := url.Values{"from": number(f.From), "turn": number(f.turn)}
-	address, header, err := f.client.prepare(sessionPath(string(f.Session)) + "/events?" + query.Encode())
+	address, err := f.client.Locate()
 	if err != nil {
 		return nil, err
 	}
-	conn, response, err := websocket.DefaultDialer.DialContext(ctx, "ws"+strings.TrimPrefix(address, "http"), header)
+	dialer := *websocket.DefaultDialer
+	dialer.Proxy = address.proxy
+	events := address.url(sessionPath(string(f.Session)) + "/events?" + query.Encode())
+	conn, response, err := dialer.DialContext(ctx, "ws"+strings.TrimPrefix(events, "http"), f.client.header(address))
 	if response == nil || err == nil {
 		return conn, unreached(err)
 	}
 	defer response.Body.Close()
 	err = refusal(response)
 	// A token that has changed meanwhile was that of the daemon's previous run.
-	if _, now, _ := f.client.prepare(""); response.StatusCode < http.StatusInternalServerError && slices.Equal(now["Authorization"], header["Authorization"]) {
+	if now, _ := f.client.Locate(); response.StatusCode < http.StatusInternalServerError && now.Token == address.Token {
 		err = backoff.Permanent(err)
 	}
 	return nil, err
