@@ -52,7 +52,7 @@ func TestEnrolmentPrintsItsStepsAndKeepsKeys(t *testing.T) {
 	wantWorkerCommand(t, bot, false, "digits and dashes", "revoke", "../bot.nk")
 	wantWorkerCommand(t, bot, false, "not enrolled", "revoke", "build-3")
 	wantWorkerCommand(t, bot, false, "--plaintext", "enroll", "far", "--url", "nats://bot.test")
-	wantWorkerCommand(t, bot, true, "address has changed", "enroll", "far", "--url", "nats://bot.test", "--plaintext")
+	wantWorkerCommand(t, bot, true, "reload is not enough", "enroll", "far", "--url", "nats://bot.test", "--plaintext")
 	wantWorkerCommand(t, bot, false, "holds no chat credentials")
 	bot.WantFile(keyFile, key)
 	bot.WantFile(botKeyFile, botKey)

@@ -84,7 +84,11 @@ func revokeCommand(o *options) *cobra.Command {
 		Args:  cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			return o.withRegistry(func(r broker.Registry) ([]locale.Phrase, error) {
-				return []locale.Phrase{locale.EnrolReload.With(shellWord(r.PIDFile()))}, r.Revoke(host.Name(args[0]))
+				change, err := r.Revoke(host.Name(args[0]))
+				if change == broker.Restart {
+					return []locale.Phrase{locale.EnrolRestart.With(shellWord(r.ServerFile()))}, err
+				}
+				return []locale.Phrase{locale.EnrolReload.With(shellWord(r.PIDFile()))}, err
 			})
 		},
 	}

@@ -108,7 +108,8 @@ func TestRefusalsAreLoggedOnce(t *testing.T) {
 		must(t, err)
 	}
 	must(t, nc.Flush())
-	must(t, s.Registry.Revoke("a"))
+	_, err := s.Registry.Revoke("a")
+	must(t, err)
 	s.Reload()
 	eventually(t, "three refusals", func() bool { return strings.Count(s.Output(), "authentication error") >= 3 })
 	for _, text := range []string{"does not permit", "refuses this key"} {

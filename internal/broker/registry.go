@@ -65,14 +65,14 @@ type Enrolment struct {
 	Replace bool
 }
 
-// A Change says what the server needs after an enrolment.
+// A Change says what the server needs after an enrolment or a revocation.
 type Change int
 
-// The changes.
+// The changes, each of which does for those before it.
 const (
 	Reload Change = iota
-	Start
 	Restart
+	Start
 )
 
 // Enrol writes a worker's bundle and admits its key. The first time, it also makes the bot's key and the server's configuration.
@@ -111,7 +111,8 @@ func (r Registry) Enrol(e Enrolment) (change Change, err error) {
 			return 0, err
 		}
 	}
-	return change, r.writeUsers()
+	needed, err := r.writeUsers()
+	return max(change, needed), err
 }
 
 func (e Enrolment) check() error {
@@ -155,35 +156,36 @@ func (r Registry) issue(worker config.Worker, a Address) error {
 }
 
 // Revoke takes a worker's key out of the server's configuration, and deletes it.
-func (r Registry) Revoke(name host.Name) error {
+func (r Registry) Revoke(name host.Name) (Change, error) {
 	if err := config.CheckWorkerName(string(name)); err != nil {
-		return err
+		return 0, err
 	}
 	public := r.path(publicDir, string(name))
 	if !exists(public) {
-		return locale.EnrolUnknown.With(name, r.path(publicDir))
+		return 0, locale.EnrolUnknown.With(name, r.path(publicDir))
 	}
 	unlock, err := r.lock()
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer unlock()
 	if err := os.Remove(public); err != nil {
-		return err
+		return 0, err
 	}
-	return errors.Join(r.writeUsers(), os.RemoveAll(r.Bundle(name)))
+	change, err := r.writeUsers()
+	return change, errors.Join(err, os.RemoveAll(r.Bundle(name)))
 }
 
-func (r Registry) writeUsers() error {
+func (r Registry) writeUsers() (change Change, err error) {
 	_, bot, err := readKey(r.path(botKeyFile))
 	if err != nil {
-		return err
+		return 0, err
 	}
 	entries, err := os.ReadDir(r.path(publicDir))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+		return 0, err
 	}
-	members := []member{{publicKey: bot}}
+	var members []member
 	for _, entry := range entries {
 		if config.CheckWorkerName(entry.Name()) != nil {
 			continue // a draft, or an editor's backup
@@ -191,15 +193,18 @@ func (r Registry) writeUsers() error {
 		path := r.path(publicDir, entry.Name())
 		text, err := os.ReadFile(path)
 		if err != nil {
-			return err
+			return 0, err
 		}
 		public := strings.TrimSpace(string(text))
 		if !nkeys.IsValidPublicUserKey(public) {
-			return locale.EnrolDamaged.With(path)
+			return 0, locale.EnrolDamaged.With(path)
 		}
 		members = append(members, member{host.Name(entry.Name()), public})
 	}
-	return writeFiles(file{r.path(usersFile), usersConf(members)})
+	if old, err := os.ReadFile(r.path(usersFile)); err == nil && !hasAccounts(old) {
+		change = Restart
+	}
+	return change, writeFiles(file{r.path(usersFile), usersConf(bot, members)})
 }
 
 // lock keeps enrolments that run at once from dropping each other's workers.

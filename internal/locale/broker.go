@@ -24,7 +24,7 @@ var (
 	WorkerStarted = New("acpbot worker is running as %s, for %s.", "acpbot worker is running（已启动）：名称 %s，可用用户 %s。")
 
 	EnrolStart   = New("Start the server:\n\n    nats-server -c %s\n", "启动服务器：\n\n    nats-server -c %s\n")
-	EnrolRestart = New("The server's address has changed. Stop it and start it again:\n\n    nats-server -c %s\n", "服务器地址已更改。请停止后重新启动：\n\n    nats-server -c %s\n")
+	EnrolRestart = New("A reload is not enough for this change to the server. Stop it and start it again:\n\n    nats-server -c %s\n", "此更改无法通过重新加载服务器生效。请停止后重新启动：\n\n    nats-server -c %s\n")
 	EnrolReload  = New("Reload the server, or nothing changes:\n\n    nats-server --signal reload=%s\n", "重新加载服务器，更改才会生效：\n\n    nats-server --signal reload=%s\n")
 	EnrolBot     = New("Put this in the bot's acpbot.yaml, and restart the bot:\n\n%s", "将以下内容写入机器人的 acpbot.yaml，然后重启机器人：\n\n%s")
 	EnrolBundle  = New(

@@ -38,8 +38,7 @@ func (e envelope) header() nats.Header {
 	}
 }
 
-// envelopeOf returns zero for a message without one. Such is all that one worker
-// can get into another's lane, by naming it as the subject for the broker's replies.
+// envelopeOf returns zero for a message without one.
 func envelopeOf(msg *nats.Msg) envelope {
 	protocol, _ := strconv.Atoi(msg.Header.Get(protocolHeader))
 	number, _ := strconv.ParseUint(msg.Header.Get(numberHeader), 10, 64)

@@ -12,9 +12,6 @@ const (
 	consumer = "reader"
 )
 
-// Permissions are the subjects that a credential may use. All others are denied.
-type Permissions struct{ Publish, Subscribe []string }
-
 // A lane is one direction of a worker's traffic.
 type lane struct {
 	// stream stores what is published to subject, and passes it on to delivery.
@@ -40,23 +37,4 @@ func InboxPrefix(name host.Name) string {
 		return "acpbot.inbox.bot"
 	}
 	return "acpbot.inbox.worker." + string(name)
-}
-
-// BotPermissions returns what the bot needs.
-func BotPermissions() Permissions {
-	return Permissions{
-		Publish:   []string{orderLane("*").subject, "$JS.API.>", "$JS.ACK.>", "$JS.FC.>"},
-		Subscribe: []string{eventLane("*").delivery, InboxPrefix("") + ".>"},
-	}
-}
-
-// WorkerPermissions returns what one worker needs, which is nothing of another's.
-func WorkerPermissions(name host.Name) Permissions {
-	// Acknowledgements have two forms. With their exact lengths, neither matches the other of another stream.
-	acks := orderLane(name).stream + "." + consumer + ".*.*.*.*.*"
-	inbox := InboxPrefix(name) + ".>"
-	return Permissions{
-		Publish:   []string{eventLane(name).subject, reportSubject(name), rollCallSubject(name), "$JS.ACK." + acks, "$JS.ACK.*.*." + acks, inbox},
-		Subscribe: []string{orderLane(name).delivery, rollCallSubject(name), inbox},
-	}
 }

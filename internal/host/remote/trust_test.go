@@ -3,12 +3,18 @@ package remote_test
 import (
 	"errors"
 	"log/slog"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/acpbot/acpbot/internal/broker"
+	"github.com/acpbot/acpbot/internal/broker/brokertest"
 	"github.com/acpbot/acpbot/internal/host"
 	"github.com/acpbot/acpbot/internal/host/remote"
 	"github.com/acpbot/acpbot/internal/version"
@@ -65,6 +71,77 @@ func TestACredentialIsLimitedToItsOwnTraffic(t *testing.T) {
 	expect(t, p.did, "prompt go")
 	p.say("undisturbed")
 	expect(t, heard.updates, text("undisturbed"))
+}
+
+func TestAWorkerCannotAimTheBrokersRepliesAtAnothersStreams(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, nil, "w", "other")
+	r.serve("w", newPuppetHost(t), 0)
+	r.serve("other", newPuppetHost(t), 0)
+	orders, events := remote.Lanes("w")
+	ownOrders, ownEvents := remote.Lanes("other")
+	bot, nc := r.Conn(""), r.Conn("other")
+	js, own := must(jetstream.New(bot)), must(jetstream.New(nc))
+	for _, name := range []string{orders.Stream, events.Stream, ownOrders.Stream, ownEvents.Stream} {
+		eventually(t, name, func() bool { _, err := js.PushConsumer(t.Context(), name, "reader"); return err == nil })
+	}
+	r.Cut("w") // so that no report of its own hides a stray reply
+
+	for _, reply := range []string{remote.ReportSubject("w"), orders.Subject} {
+		for _, subject := range []string{ownEvents.Subject, "$JS.ACK." + ownOrders.Stream + ".reader.1.1.1.1.0"} {
+			if err := nc.PublishRequest(subject, reply, nil); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	must(own.Publish(t.Context(), ownEvents.Subject, nil)) // its reply follows the others
+
+	workers := must(remote.Survey(t.Context(), bot))
+	if !slices.ContainsFunc(workers, func(w host.Worker) bool { return w.Name == "w" }) {
+		t.Errorf("a survey lacks the worker: %+v", workers)
+	}
+	if stored, err := must(js.Stream(t.Context(), orders.Stream)).GetLastMsgForSubject(t.Context(), orders.Subject); err == nil && stored.Header.Get("Acpbot-Number") == "" {
+		t.Errorf("its orders hold %q", stored.Data)
+	}
+}
+
+func TestSessionsOutlastTheEnrolmentOfOtherWorkers(t *testing.T) {
+	r, _, s, p, heard := oneSession(t, 0)
+	h := newPuppetHost(t)
+	r.serve("late", h, 0)
+	r.open("late", h)
+	if change := must(r.Registry.Revoke("late")); change != broker.Reload {
+		t.Errorf("the server needs change %d", change)
+	}
+	r.Reload()
+	s.Idle()
+	expect(t, p.did, "idle")
+	p.say("undisturbed")
+	expect(t, heard.updates, text("undisturbed"))
+}
+
+func TestSessionsOutlastTheMoveFromOneAccount(t *testing.T) {
+	t.Parallel()
+	r, h := &rig{TB: t, Server: brokertest.Start(t, "w")}, newPuppetHost(t)
+	users := filepath.Join(r.Registry.Dir, "users.conf")
+	keys := regexp.MustCompile(`nkey: "\w+"`).FindAllString(string(must(os.ReadFile(users))), -1)
+	if err := os.WriteFile(users, []byte("authorization { users: [{"+strings.Join(keys, "}, {")+"}] }"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	r.Restart()
+	r.startBot(nil)
+	r.serve("w", h, 0)
+	s, p, heard := r.open("w", h)
+	awaitStored(r, 0)
+
+	if change := must(r.Registry.Enrol(broker.Enrolment{})); change != broker.Restart {
+		t.Errorf("the server needs change %d", change)
+	}
+	r.Restart()
+	s.Idle()
+	expect(t, p.did, "idle")
+	p.say("still here")
+	expect(t, heard.updates, text("still here"))
 }
 
 func TestBadDataEndsOnlyThatWorkersSessions(t *testing.T) {
