@@ -1,5 +1,7 @@
 package acpclient
 
+import "strings"
+
 // Catalogue returns the built-in harnesses in order of preference. The first five were
 // tested. Of the others little more than the launch command is known.
 func Catalogue() []Harness {
@@ -16,6 +18,8 @@ func Catalogue() []Harness {
 			Reopen:     "claude --resume %s",
 			LoginEnv:   []string{"ANTHROPIC_*", "CLAUDE_*"},
 			LoginPaths: []string{".claude", ".claude.json"},
+
+			LoginDirEnv: "CLAUDE_CONFIG_DIR",
 		},
 		{
 			Name:        "codex",
@@ -31,6 +35,9 @@ func Catalogue() []Harness {
 			Reopen:      "codex resume %s",
 			LoginEnv:    []string{"OPENAI_*", "CODEX_*"},
 			LoginPaths:  []string{".codex"},
+			LoginDirEnv: "CODEX_HOME",
+			KeyLogin:    "api-key",
+			KeyEnv:      []string{"CODEX_API_KEY", "OPENAI_API_KEY"},
 		},
 		{
 			Name:       "gemini",
@@ -44,6 +51,9 @@ func Catalogue() []Harness {
 			Reopen:     "gemini --resume %s",
 			LoginEnv:   []string{"GEMINI_*", "GOOGLE_API_KEY", "GOOGLE_GEMINI_*", "GOOGLE_GENAI_*", "GOOGLE_VERTEX_*", "GOOGLE_CLOUD_PROJECT", "GOOGLE_CLOUD_LOCATION", "GOOGLE_APPLICATION_CREDENTIALS"},
 			LoginPaths: []string{".gemini"},
+			KeyLogin:   "gemini-api-key",
+			KeyEnv:     []string{"GEMINI_API_KEY"},
+			Quirks:     Quirks{SaysMode: true},
 
 			ForgetsCancelled: true,
 		},
@@ -60,6 +70,7 @@ func Catalogue() []Harness {
 			Reopen:     "qwen --resume %s",
 			LoginEnv:   []string{"QWEN_*", "DASHSCOPE_*", "OPENAI_*"},
 			LoginPaths: []string{".qwen"},
+			Quirks:     Quirks{DropsLinks: true},
 		},
 		{
 			// Never shared: its grants and MCP servers reach across the sessions of a process.
@@ -91,6 +102,16 @@ func Catalogue() []Harness {
 		{Name: "devin", Command: []string{"devin", "acp"}},
 		{Name: "grok-build", Command: []string{"grok", "agent", "stdio"}},
 	}
+}
+
+// quirksOf returns those of the harness that gave this name in its handshake.
+func quirksOf(name string) Quirks {
+	for _, harness := range Catalogue() {
+		if harness.Quirks != (Quirks{}) && strings.Contains(name, harness.Name) {
+			return harness.Quirks
+		}
+	}
+	return Quirks{}
 }
 
 // Lookup returns the built-in harness with that name.

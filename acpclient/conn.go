@@ -59,20 +59,28 @@ func Connect(stdin io.WriteCloser, stdout io.Reader, log *slog.Logger) *Conn {
 // Initialize performs the handshake. It comes before any other call.
 func (c *Conn) Initialize(ctx context.Context) (Info, error) {
 	params := acp.InitializeRequest{
-		ProtocolVersion: acp.ProtocolVersionNumber,
-		ClientInfo:      &acp.Implementation{Name: "acpbot", Version: version()},
-		ClientCapabilities: acp.ClientCapabilities{Session: &acp.ClientSessionCapabilities{
-			ConfigOptions: &acp.SessionConfigOptionsCapabilities{Boolean: &acp.BooleanConfigOptionCapabilities{}},
-		}},
-	}
-	c.advertise(&params.ClientCapabilities)
-	params.ClientCapabilities.Elicitation = &acp.ElicitationCapabilities{
-		Form: &acp.ElicitationFormCapabilities{}, Url: &acp.ElicitationUrlCapabilities{},
+		ProtocolVersion:    acp.ProtocolVersionNumber,
+		ClientInfo:         &acp.Implementation{Name: "acpbot", Version: version()},
+		ClientCapabilities: c.capabilities(),
 	}
 	if err := c.call(ctx, acp.AgentMethodInitialize, params, c.initialized); err != nil {
 		return Info{}, err
 	}
 	return c.offered(), nil
+}
+
+func (c *Conn) capabilities() acp.ClientCapabilities {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return acp.ClientCapabilities{
+		Fs:          acp.FileSystemCapabilities{ReadTextFile: c.services.Files, WriteTextFile: c.services.Files},
+		Terminal:    c.services.Terminals,
+		Elicitation: &acp.ElicitationCapabilities{Form: &acp.ElicitationFormCapabilities{}, Url: &acp.ElicitationUrlCapabilities{}},
+		Session: &acp.ClientSessionCapabilities{
+			ConfigOptions: &acp.SessionConfigOptionsCapabilities{Boolean: &acp.BooleanConfigOptionCapabilities{}},
+			Notices:       &acp.NoticeCapabilities{},
+		},
+	}
 }
 
 func (c *Conn) initialized(r reply) *Failure {

@@ -97,7 +97,7 @@ func (f File) block(takes Info, room int) (_ acp.ContentBlock, embedded int) {
 			return acp.ResourceBlock(acp.EmbeddedResourceResource{TextResourceContents: text}), len(data)
 		}
 	}
-	if strings.HasPrefix(takes.Name, "qwen") { // it drops a link that leads out of its directory
+	if quirksOf(takes.Name).DropsLinks {
 		return acp.TextBlock("\n\nAttached file: " + f.Path), 0
 	}
 	link := acp.ResourceLinkBlock(f.Name, uri)

@@ -33,3 +33,13 @@ func TestOnlySmallUnchangedFilesAreEmbedded(t *testing.T) {
 		t.Error("audio is not embedded up to 6 MiB, and linked beyond")
 	}
 }
+
+func TestAHarnessThatDropsLinksIsToldThePath(t *testing.T) {
+	prompt := Prompt{Files: []File{{Name: "a.pdf", MIME: "application/pdf", Path: "/stash/a.pdf"}}}
+	if block := prompt.content(Info{Name: "qwen-code"})[0]; block.Text == nil || block.Text.Text != "\n\nAttached file: /stash/a.pdf" {
+		t.Errorf("Qwen got %+v", block)
+	}
+	if block := prompt.content(Info{Name: "gemini-cli"})[0]; block.ResourceLink == nil {
+		t.Errorf("Gemini got %+v", block)
+	}
+}

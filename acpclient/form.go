@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 )
 
 // maxFields bounds a form, which a person fills in field by field.
@@ -27,6 +28,9 @@ type wireQuestion struct {
 	Message string `json:"message"`
 	URL     string `json:"url"`
 	Schema  struct {
+		Title       string `json:"title"`
+		Description string `json:"description"`
+
 		// Properties stays raw, since a map would lose the order of the fields.
 		Properties json.RawMessage `json:"properties"`
 		Required   []string        `json:"required"`
@@ -40,7 +44,7 @@ type wireField struct {
 	Title       string          `json:"title"`
 	Description string          `json:"description"`
 	Default     json.RawMessage `json:"default"`
-	Items       wireEnum        `json:"items"`
+	Items       wireItems       `json:"items"`
 	Format      string          `json:"format"`
 	Pattern     string          `json:"pattern"`
 	Minimum     *float64        `json:"minimum"`
@@ -55,6 +59,13 @@ type wireField struct {
 			IsSecret bool `json:"isSecret"`
 		} `json:"codex"`
 	} `json:"_meta"`
+}
+
+type wireItems struct {
+	wireEnum
+
+	// Type is empty if the choices have titles.
+	Type FieldType `json:"type"`
 }
 
 // A wireEnum lists choices in any of the schema's three ways.
@@ -73,8 +84,9 @@ type wireConst struct {
 func (w *wireQuestion) question() (Question, error) {
 	switch w.Mode {
 	case "form":
-		fields, err := w.fields()
-		return Question{Message: w.Message, Fields: fields}, err
+		message := w.formMessage()
+		fields, err := w.fields(message)
+		return Question{Message: message, Fields: fields}, err
 	case "url":
 		// A user name can pass for the host, as in https://bank.example@evil.example.
 		u, err := url.Parse(w.URL)
@@ -87,7 +99,13 @@ func (w *wireQuestion) question() (Question, error) {
 	}
 }
 
-func (w *wireQuestion) fields() ([]Field, error) {
+// formMessage returns the message, with what the form says of itself besides.
+func (w *wireQuestion) formMessage() string {
+	texts := slices.DeleteFunc([]string{w.Message, w.Schema.Title, w.Schema.Description}, func(text string) bool { return text == "" })
+	return strings.Join(slices.Compact(texts), "\n\n")
+}
+
+func (w *wireQuestion) fields(message string) ([]Field, error) {
 	if !present(w.Schema.Properties) {
 		return nil, nil
 	}
@@ -95,22 +113,26 @@ func (w *wireQuestion) fields() ([]Field, error) {
 	if open, _ := properties.Token(); open != json.Delim('{') {
 		return nil, errMalformedForm
 	}
+	required := map[string]bool{}
+	for _, name := range w.Schema.Required {
+		required[name] = true
+	}
 	var fields []Field
 	for properties.More() {
 		key, _ := properties.Token() // the whole line was valid JSON
 		name, _ := key.(string)
 		var property wireField
-		if properties.Decode(&property) != nil {
-			return nil, errMalformedForm
-		}
+		err := properties.Decode(&property) // the rules of an unknown type may have any shape
 		field, known := property.field(name)
-		field.Required = slices.Contains(w.Schema.Required, name)
+		field.Required = required[name]
 		switch {
 		case !known && field.Required:
 			return nil, errMalformedForm
 		case !known:
 			continue
-		case property.markedSecret() || field.collectsSecret(w.Message):
+		case err != nil:
+			return nil, errMalformedForm
+		case property.markedSecret() || field.collectsSecret(message):
 			return nil, errSecretForm
 		case len(fields) == maxFields:
 			return nil, errLongForm
@@ -135,7 +157,7 @@ func (w wireField) field(name string) (Field, bool) {
 		f.Choices = booleanChoices
 	case ArrayField:
 		f.Multi, f.Choices, f.Min, f.Max = true, w.Items.choices(), w.MinItems, w.MaxItems
-		return f, f.Choices != nil
+		return f, f.Choices != nil && cmp.Or(w.Items.Type, StringField) == StringField
 	default:
 		return f, false
 	}

@@ -21,6 +21,7 @@ type Harness struct {
 	ListsByDir bool
 	// ForgetsCancelled is set if it drops a cancelled prompt from the conversation.
 	ForgetsCancelled bool
+	Quirks           Quirks
 	// Install and Login are commands for a person to run on the host.
 	Install, Login string
 	// Reopen is the terminal command that continues a session, with %s for its ID. Empty if none is known.
@@ -29,6 +30,21 @@ type Harness struct {
 	LoginEnv []string
 	// LoginPaths are where it keeps its login, relative to the home directory. Other harnesses cannot see them.
 	LoginPaths []string
+	// LoginDirEnv names the variable that puts its login elsewhere, if there is one.
+	LoginDirEnv string
+	// KeyLogin is the method that signs in with a key, which is in one of the variables KeyEnv.
+	// ACP does not say which methods open a browser, so no other is tried unless it is configured.
+	KeyLogin string
+	KeyEnv   []string
+}
+
+// Quirks are the ways in which a harness speaks ACP otherwise than it is written. They go by
+// the name in its handshake, and so also hold where a custom command starts it.
+type Quirks struct {
+	// DropsLinks is set if it drops a link that leads out of its directory.
+	DropsLinks bool
+	// SaysMode is set if it reports a change of mode as a chunk of its answer.
+	SaysMode bool
 }
 
 // Unasked classifies what a harness does without asking.

@@ -60,8 +60,8 @@ func (t toolCalls) merge(p *toolPatch) ToolCall {
 
 func (t *toolState) apply(p *toolPatch) {
 	t.call.Title = cmp.Or(p.Title, t.call.Title)
-	if p.Meta.Tool != "" && strings.HasPrefix(p.Title, "{") {
-		t.call.Title = p.Meta.Tool // Qwen titles an MCP tool's call with its arguments alone
+	if name := cmp.Or(p.Name, p.Meta.Tool); name != "" && strings.HasPrefix(p.Title, "{") {
+		t.call.Title = name // Qwen titles an MCP tool's call with its arguments alone
 	}
 	t.call.Status = p.Status.or(t.call.Status)
 	switch p.Kind {

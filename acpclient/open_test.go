@@ -146,10 +146,11 @@ func TestReplayIsDiscarded(t *testing.T) {
 			p.say("old, after the response")
 		}
 		p.update("usage_update", `"used":1,"size":2`)
+		p.update("notice", `"severity":"info","title":"live"`)
 		succeed(p, wait())
 		p.expect("session/prompt")
 		p.say("new")
-		p.wantUpdates(acpclient.Usage{Used: 1, Size: 2}, acpclient.Text{Text: "new"})
+		p.wantUpdates(acpclient.Usage{Used: 1, Size: 2}, acpclient.Notice{Text: "live"}, acpclient.Text{Text: "new"})
 	})
 }
 

@@ -33,11 +33,12 @@ func (p *peer) expectResult(want string) {
 	equal(p, string(p.expect("").Result), want)
 }
 
-func TestQuestionsAreAdvertised(t *testing.T) {
+func TestQuestionsAndNoticesAreAdvertised(t *testing.T) {
 	withPeer(t, func(p *peer) {
 		wait := p.startInitialize()
 		m := p.expect("initialize")
 		equal(p, strings.Contains(string(m.Params), `"elicitation":{"form":{},"url":{}}`), true)
+		equal(p, strings.Contains(string(m.Params), `"notices":{}`), true)
 		p.reply(m, `{"protocolVersion":1}`)
 		succeed(p, wait())
 	})
@@ -60,6 +61,21 @@ func TestFormKeepsOrderAndTypes(t *testing.T) {
 		p.expectResult(`{"action":"accept","content":{"w":2.5,"x":false,"y":["b"],"z":"a"}}`)
 		p.session.Reply(q.ID, reply)
 		p.expectSilence()
+	})
+}
+
+func TestUnknownKindsOfFieldAreLeftOut(t *testing.T) {
+	withSession(t, func(p *peer) {
+		q := p.question(form("When?", `"z":{"type":"string"},"day":{"type":"_day","minimum":"2027-01-01"},
+			"files":{"type":"array","items":{"type":"_file","enum":["a"]}}`))
+		equal(p, q.Fields, []acpclient.Field{{Name: "z", Title: "z", Type: "string", Required: true}})
+	})
+}
+
+func TestAFormsOwnDescriptionIsShown(t *testing.T) {
+	withSession(t, func(p *peer) {
+		q := p.question(`"mode":"form","message":"Go on?","requestedSchema":{"title":"Go on?","description":"This drops the table."}`)
+		equal(p, q.Message, "Go on?\n\nThis drops the table.")
 	})
 }
 

@@ -24,6 +24,10 @@ func (s *Session) receive(u *wireUpdate) {
 		}
 	case "usage_update":
 		s.deliver(Usage{Used: u.Used, Size: u.Size, Cost: u.Cost.Amount, Currency: u.Cost.Currency})
+	case "notice": // it is live, even during a replay
+		if text := strings.TrimSpace(u.Title + "\n" + u.Description); text != "" {
+			s.deliver(Notice{Text: text})
+		}
 	default:
 		if s.replaying.Load() {
 			s.replayed.Add(1)
@@ -52,10 +56,6 @@ func (s *Session) receiveWork(u *wireUpdate) {
 			steps[i] = Step{Text: entry.Content, Status: entry.Status.or(Pending)}
 		}
 		s.deliver(Plan{Steps: steps})
-	case "notice":
-		if text := strings.TrimSpace(u.Title + "\n" + u.Description); text != "" {
-			s.deliver(Notice{Text: text})
-		}
 	case "user_message_chunk":
 		// It repeats what the caller sent.
 	default:

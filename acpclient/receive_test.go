@@ -32,6 +32,10 @@ func TestEveryKindOfUpdate(t *testing.T) {
 				},
 			},
 			{
+				"tool_call", `"toolCallId":"n","title":"{\"a\":1}","name":"search"`,
+				acpclient.ToolCall{ID: "n", Title: "search", Kind: acpclient.ToolOther, Status: acpclient.Pending},
+			},
+			{
 				"plan", `"entries":[{"content":"a","status":"completed"},{"content":"b","status":"future"}]`,
 				acpclient.Plan{Steps: []acpclient.Step{{Text: "a", Status: acpclient.Completed}, {Text: "b", Status: acpclient.Pending}}},
 			},

@@ -44,12 +44,6 @@ func (c *Conn) Offer(services Services) {
 	c.services = services
 }
 
-func (c *Conn) advertise(can *acp.ClientCapabilities) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	can.Fs.ReadTextFile, can.Fs.WriteTextFile, can.Terminal = c.services.Files, c.services.Files, c.services.Terminals
-}
-
 // Serve answers the session's file and terminal calls from now on. Each read, write and
 // command first reaches the sink as a [Permission].
 func (s *Session) Serve(place Workplace) {

@@ -135,10 +135,10 @@ func (s *Session) change(edit func(*settings)) {
 	}
 }
 
-// modeAnnounced takes note of a chunk that is Gemini's way to report a change of mode.
+// modeAnnounced takes note of a chunk that reports a change of mode.
 func (s *Session) modeAnnounced(text string) bool {
 	mode, ok := strings.CutPrefix(text, "[MODE_UPDATE] ")
-	if !ok || !strings.Contains(s.conn.offered().Name, "gemini") || !hasChoice(s.Settings().Modes, mode) {
+	if !ok || !quirksOf(s.conn.offered().Name).SaysMode || !hasChoice(s.Settings().Modes, mode) {
 		return false
 	}
 	s.change(func(st *settings) { st.setMode(mode) })
@@ -168,12 +168,18 @@ func (st *settings) setOptions(options []wireOption) {
 	if options == nil {
 		return
 	}
-	st.legacyModels, st.Options = false, make([]Option, len(options))
-	for i, o := range options {
-		st.Options[i] = Option{ID: o.ID, Name: o.Name, Category: o.Category, Value: readable(o.Value), Choices: flatten(o.Choices)}
-		if o.Type == "boolean" {
-			st.Options[i].Boolean, st.Options[i].Choices = true, booleanChoices
+	st.legacyModels, st.Options = false, make([]Option, 0, len(options))
+	for _, o := range options {
+		option := Option{ID: o.ID, Name: o.Name, Category: o.Category, Value: readable(o.Value)}
+		switch o.Type {
+		case "select", "":
+			option.Choices = flatten(o.Choices)
+		case "boolean":
+			option.Boolean, option.Choices = true, booleanChoices
+		default:
+			continue // there is no telling how it is set
 		}
+		st.Options = append(st.Options, option)
 	}
 	switch i := st.modeOption(); {
 	case i >= 0 && !st.nativeModes:

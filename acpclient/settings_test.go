@@ -50,6 +50,13 @@ func TestModeThatIsOnlyAnOption(t *testing.T) {
 	})
 }
 
+func TestUnknownTypesOfOptionAreLeftOut(t *testing.T) {
+	withPeer(t, func(p *peer) {
+		p.open(`{"sessionId":"s","configOptions":[{"id":"heat","type":"_slider","currentValue":3},{"id":"m","type":"select","currentValue":"a"}]}`)
+		equal(p, p.session.Settings().Options, []acpclient.Option{{ID: "m", Value: "a"}})
+	})
+}
+
 func TestReportedModeIsNotTrusted(t *testing.T) {
 	modes := []acpclient.Choice{{ID: "default"}, {ID: "yolo"}}
 	for name, report := range map[string]func(*peer){

@@ -55,6 +55,7 @@ type wireUpdate struct {
 type toolPatch struct {
 	ID     ToolCallID `json:"toolCallId"`
 	Title  string     `json:"title"`
+	Name   string     `json:"name"`
 	Kind   ToolKind   `json:"kind"`
 	Status Status     `json:"status"`
 	// Content is a list of toolContent, but one contentBlock in a chunk.

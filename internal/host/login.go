@@ -8,25 +8,14 @@ import (
 	"github.com/acpbot/acpbot/acpclient"
 )
 
-// keyLogins names, by harness, the method that signs in with a key from the environment.
-// ACP does not say which methods open a browser, so no other is tried unless it is configured.
-var keyLogins = map[string]struct {
-	method    string
-	variables []string
-}{
-	"codex":  {"api-key", []string{"CODEX_API_KEY", "OPENAI_API_KEY"}},
-	"gemini": {"gemini-api-key", []string{"GEMINI_API_KEY"}},
-}
-
 // loginMethod returns how the agent signs in when a session cannot start without, or "".
 func (a *agent) loginMethod() string {
 	if a.authMethod != "" {
 		return a.authMethod
 	}
-	login := keyLogins[a.harness.Name]
-	for _, name := range login.variables {
+	for _, name := range a.harness.KeyEnv {
 		if a.env[name] != "" {
-			return login.method
+			return a.harness.KeyLogin
 		}
 	}
 	return ""

@@ -25,9 +25,6 @@ var browserStorage = []string{".config/*/*/Local Storage", ".config/BraveSoftwar
 // credentialVariables name other places for those credentials.
 var credentialVariables = []string{"AWS_SHARED_CREDENTIALS_FILE", "AZURE_CONFIG_DIR", "CLOUDSDK_CONFIG", "KUBECONFIG"}
 
-// loginVariables name another place for a harness's login.
-var loginVariables = map[string]string{"claude": "CLAUDE_CONFIG_DIR", "codex": "CODEX_HOME"}
-
 // privatePaths are what harnesses must not see. Each is listed as it is spelt and as it
 // resolved at start-up, so that changing a symbolic link later uncovers nothing.
 type privatePaths struct {
@@ -61,7 +58,7 @@ func findPrivatePaths(cfg *config.Config, home string) (*privatePaths, error) {
 
 	p := &privatePaths{common: withTargets(common...), ssh: withTargets(filepath.Join(home, ".ssh")), logins: map[string][]string{}}
 	for _, harness := range acpclient.Catalogue() {
-		login := []string{os.Getenv(loginVariables[harness.Name])}
+		login := []string{os.Getenv(harness.LoginDirEnv)}
 		for _, path := range harness.LoginPaths {
 			login = append(login, filepath.Join(home, path))
 		}
