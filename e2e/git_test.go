@@ -103,6 +103,10 @@ func TestGitSnapshotsLeaveTheRepositoryAlone(t *testing.T) {
 	bot.WriteFile("staged.txt", "staged\n")
 	bot.Git(".", "add", "staged.txt")
 	bot.WriteFile("untracked.txt", "private\n")
+	for _, hook := range []string{"post-index-change", "reference-transaction", "post-checkout"} {
+		bot.WriteFile(".git/hooks/"+hook, "#!/bin/sh\n: >"+bot.Home+"/hooked\n")
+		succeed(t, os.Chmod(bot.Path(".git/hooks/"+hook), 0o700))
+	}
 	state := func() string {
 		return bot.ReadFile(".git/index") + bot.Git(".", "show-ref", "--head") + bot.Git(".", "count-objects", "-v")
 	}
@@ -114,6 +118,7 @@ func TestGitSnapshotsLeaveTheRepositoryAlone(t *testing.T) {
 	if state() != before {
 		t.Error("the index, a ref or the objects changed")
 	}
+	bot.WantNoFile(bot.Home + "/hooked")
 	bot.WantGit("A  staged.txt\n?? untracked.txt", "status", "--porcelain")
 }
 

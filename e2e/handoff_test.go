@@ -50,6 +50,35 @@ func TestHandoffLeavesOutWhatWasForgotten(t *testing.T) {
 	said.WantNo("bygone")
 }
 
+func TestHandoffKeepsTheWorktreeAndUndoButNoGrant(t *testing.T) {
+	t.Parallel()
+	bot := startInRepository(t, scriptedAs(t, "other"), rig.Config("permissions: {mode: ask}"))
+	dm := bot.DM(rig.User).Spawn("--worktree")
+	dm.Say("edit a.txt").Card().Click(allowForSession).Want("1 file changed")
+	dm.Say("/acp handoff other").Want("other goes on")
+	dm.Say("go on").Want("echo:", "take over")
+	wantAsked(dm, "edit b.txt")
+	waitIdle(t, dm)
+	file := onlyWorktree(t, bot) + "/a.txt"
+	bot.WantFile(file, "edited\n")
+	undoLast(dm)
+	bot.WantFile(file, "old\n")
+}
+
+func TestHandoffGivesTheLast160KiB(t *testing.T) {
+	t.Parallel()
+	sh := shellWithSession(t, scriptedAs(t, "other"))
+	sh.script("prompt", "work", "say bygone; huge 163000").exits(exitOK)
+	sh.script("handoff", "other", "work").exits(exitOK)
+	sh.script("prompt", "work", "go on").exits(exitOK, "bygonexxx")
+
+	sh.script("prompt", "work", "huge 4000000; "+sayVerdict).exits(exitOK)
+	sh.script("handoff", "scripted", "work").exits(exitOK, "only the last 160 KiB")
+	if got := sh.script("prompt", "work", "go on").exits(exitOK, "verdict"); len(got) > 161<<10 {
+		t.Errorf("the agent was told %d bytes", len(got))
+	}
+}
+
 func TestHandoffRefusals(t *testing.T) {
 	t.Parallel()
 	group := rig.Start(t, scriptedAs(t, "other")).Group(rig.User)

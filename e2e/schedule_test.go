@@ -351,6 +351,8 @@ func TestScheduleFromTheCommandLine(t *testing.T) {
 	}
 	run(0, "runs once", "add", "--in", "1s", "--session", "apart", "unbound")
 	rig.Eventually(t, "the unbound session's run", func() bool { return strings.Contains(bot.Run("export", "apart").Stdout, "echo: unbound") })
+	run(0, "runs once", "add", "--in", "1s", "--session", "apart", "edit a.txt")
+	rig.Eventually(t, "a request that nobody sees to be denied", func() bool { return strings.Contains(bot.Run("export", "apart").Stdout, "denied no") })
 }
 
 func TestScheduleFollowsAChatThatMoves(t *testing.T) {
