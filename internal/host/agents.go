@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"time"
@@ -102,24 +101,14 @@ func loadAgents(cfg *config.Config, private *privatePaths) ([]*agent, error) {
 	return agents, nil
 }
 
+func (a *agent) describe() Agent {
+	return Agent{
+		Name: a.name, Harness: a.harness, Mode: a.mode, Configured: a.configured,
+		Installed: a.executable() != "", Unisolated: a.view == nil, Expose: a.expose,
+	}
+}
+
 // executable returns the absolute path of the agent's program, or "" if it is not installed.
 func (a *agent) executable() string { return a.lookPath(a.harness.Command[0]) }
 
-// lookPath searches the agent's own PATH, but no relative entry, where a harness could plant a program.
-func (a *agent) lookPath(program string) string {
-	candidates := []string{program}
-	if !filepath.IsAbs(program) {
-		for _, dir := range filepath.SplitList(a.env["PATH"]) {
-			candidates = append(candidates, filepath.Join(dir, program))
-		}
-	}
-	for _, candidate := range candidates {
-		if !filepath.IsAbs(candidate) {
-			continue
-		}
-		if path, err := exec.LookPath(candidate); err == nil {
-			return path
-		}
-	}
-	return ""
-}
+func (a *agent) lookPath(program string) string { return isolation.LookPath(a.env["PATH"], program) }

@@ -2,34 +2,10 @@ package host
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/acpbot/acpbot/acpclient"
 	"github.com/acpbot/acpbot/internal/locale"
 )
-
-// FindAgent returns one of a host's agents, in any case. Of an unknown one, only the name is set.
-func FindAgent(h Host, name string) (Agent, bool) {
-	agents := h.Agents()
-	if i := slices.IndexFunc(agents, func(a Agent) bool { return strings.EqualFold(a.Name, name) }); i >= 0 {
-		return agents[i], true
-	}
-	return Agent{Name: name}, false
-}
-
-// DefaultAgent returns the agent that is configured as the default, else the first one installed.
-func DefaultAgent(h Host, configured string) Agent {
-	if agent, ok := FindAgent(h, configured); ok {
-		return agent
-	}
-	for _, agent := range h.Agents() {
-		if agent.Installed && agent.Name != acpclient.Demo {
-			return agent
-		}
-	}
-	agent, _ := FindAgent(h, acpclient.Demo)
-	return agent
-}
 
 // Unasked says what the agent does without asking while it is in the given mode.
 func (a Agent) Unasked(mode string) locale.Phrase {

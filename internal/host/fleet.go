@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/internal/config"
 	"github.com/acpbot/acpbot/internal/locale"
 )
 
@@ -42,8 +43,11 @@ type Worker struct {
 }
 
 // Admits reports whether a person may use the worker.
-func (w Worker) Admits(p chat.Person) bool {
-	return slices.Contains(w.Users, "*") || slices.Contains(w.Users, p.String())
+func (w Worker) Admits(p chat.Person) bool { return Lists(w.Users, p.String()) }
+
+// Lists reports whether a worker's users include one, who is given as "platform:id".
+func Lists(users []string, user string) bool {
+	return slices.Contains(users, config.Everyone) || slices.Contains(users, user)
 }
 
 // Hosts are all the machines that sessions can run on.

@@ -2,7 +2,6 @@ package host
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -18,7 +17,6 @@ import (
 	"github.com/acpbot/acpbot/internal/host/worktree"
 	"github.com/acpbot/acpbot/internal/locale"
 	"github.com/acpbot/acpbot/internal/secret"
-	"github.com/acpbot/acpbot/internal/tools"
 )
 
 // Local is the [Host] for this machine. The program that uses it must call [isolation.Main] first.
@@ -74,7 +72,7 @@ func (l *Local) Agents() []Agent {
 	agents := l.agents()
 	list := make([]Agent, len(agents))
 	for i, a := range agents {
-		list[i] = Agent{Name: a.name, Harness: a.harness, Mode: a.mode, Configured: a.configured, Installed: a.executable() != "", Unisolated: a.view == nil, Expose: a.expose}
+		list[i] = a.describe()
 	}
 	return list
 }
@@ -116,46 +114,6 @@ func (l *Local) Open(ctx context.Context, req OpenRequest, listener Listener) (S
 	}
 	return s, nil
 }
-
-// Probe implements [Host]. The session is in an empty directory and gets no prompt,
-// so a probe needs nobody's acceptance where there is no isolation.
-func (l *Local) Probe(ctx context.Context, name string) (Probed, error) {
-	a, err := l.agent(name)
-	if err != nil {
-		return Probed{}, err
-	}
-	dir, err := os.MkdirTemp("", "acpbot-probe-")
-	if err != nil {
-		return Probed{}, fmt.Errorf("make a directory for the probe: %w", err)
-	}
-	defer os.RemoveAll(dir) //nolint:errcheck // it is temporary
-
-	req := OpenRequest{Agent: name, Dir: dir, Unisolated: true}
-	how, err := l.plan(a, req)
-	if err != nil {
-		return Probed{}, err
-	}
-	how.shared = false
-	s := newSession(l.probes, how, req, deaf{}, l.workspaces())
-	err = s.open(ctx)
-	s.Close()
-	select {
-	case <-s.released:
-	case <-ctx.Done():
-	}
-	if err != nil {
-		return Probed{}, err
-	}
-	return Probed{Info: s.opened.Info, KeyVariables: a.env.keyVariables(a.harness)}, nil
-}
-
-type deaf struct{}
-
-func (deaf) Away(bool)                                        {}
-func (deaf) Waiting()                                         {}
-func (deaf) Update(acpclient.Update)                          {}
-func (deaf) ToolsTaken()                                      {}
-func (deaf) Tool(context.Context, tools.Call) (string, error) { return "", ErrSessionGone }
 
 func (l *Local) agent(name string) (*agent, error) {
 	agents := l.agents()

@@ -14,17 +14,10 @@ import (
 
 // Past implements [Host]. Like a probe, it has a process of its own, and displaces no session.
 func (l *Local) Past(ctx context.Context, name, owner string, unisolated bool) ([]acpclient.PastSession, error) {
-	a, err := l.agent(name)
+	s, err := l.newProbe(OpenRequest{Agent: name, Owner: owner, Dir: cmp.Or(l.workspaces().first, separator), Unisolated: unisolated})
 	if err != nil {
 		return nil, err
 	}
-	req := OpenRequest{Agent: name, Owner: owner, Dir: cmp.Or(l.workspaces().first, separator), Unisolated: unisolated}
-	how, err := l.plan(a, req)
-	if err != nil {
-		return nil, err
-	}
-	how.shared = false
-	s := newSession(l.probes, how, req, deaf{}, l.workspaces())
 	defer s.Close()
 	if err := s.pool.enter(ctx, s); err != nil {
 		return nil, err

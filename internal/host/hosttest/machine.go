@@ -2,6 +2,7 @@ package hosttest
 
 import (
 	"os"
+	"reflect"
 	"slices"
 	"time"
 
@@ -24,6 +25,12 @@ func testAgents(r *rig) {
 	}
 	if a := agents["missing"]; a.Installed || !a.Configured || a.Unisolated {
 		r.Errorf("missing: %+v", a)
+	}
+	if a, ok := host.FindAgent(r.Host, "PLANNER"); !ok || !reflect.DeepEqual(a, agents["planner"]) {
+		r.Errorf("PLANNER: %+v", a)
+	}
+	if a, ok := host.FindAgent(r.Host, "nobody"); ok || a.Name != "nobody" {
+		r.Errorf("nobody: %+v", a)
 	}
 	if a := agents["demo"]; !a.Installed || a.Configured {
 		r.Errorf("demo: %+v", a)

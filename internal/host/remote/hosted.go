@@ -2,7 +2,6 @@ package remote
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -31,7 +30,7 @@ type hosted struct {
 }
 
 func (w *worker) admit(user string) error {
-	if slices.Contains(w.Users, "*") || slices.Contains(w.Users, user) {
+	if host.Lists(w.Users, user) {
 		return nil
 	}
 	return locale.RemoteNotAdmitted.With(w.Name, user)

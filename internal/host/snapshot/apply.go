@@ -3,11 +3,9 @@
 package snapshot
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
-	"os"
 	"slices"
 
 	"golang.org/x/sys/unix"
@@ -114,30 +112,4 @@ func (st step) verify(dir folder, name string) error {
 		}
 	}
 	return locale.SnapshotFileBusy
-}
-
-func (f folder) createFile(name string, content []byte, perm uint32) error {
-	fd, err := unix.Openat(int(f), name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL|unix.O_CLOEXEC, 0o600)
-	if err != nil {
-		return err
-	}
-	file := os.NewFile(uintptr(fd), name)
-	_, err = file.Write(content)
-	return cmp.Or(err, file.Chmod(fs.FileMode(perm)), file.Sync(), file.Close())
-}
-
-func (f folder) removeDir(name string) error { return unix.Unlinkat(int(f), name, unix.AT_REMOVEDIR) }
-
-// removeEmptyTree removes a directory if it holds nothing but directories.
-func (f folder) removeEmptyTree(name string) {
-	dir, err := f.enter(name)
-	if err != nil {
-		return
-	}
-	defer dir.close()
-	names, _ := dir.names()
-	for _, inner := range names {
-		dir.removeEmptyTree(inner)
-	}
-	_ = f.removeDir(name) // whatever stays is noticed by the caller
 }

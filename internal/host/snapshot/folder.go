@@ -3,12 +3,12 @@
 package snapshot
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"strings"
-	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -116,36 +116,28 @@ func (f folder) readLink(name string) ([]byte, error) {
 	return target[:max(n, 0)], err
 }
 
-// A stamp tells without reading a file that it has not changed.
-type stamp struct {
-	Size, Modified, Changed int64
-	Inode                   uint64
-	Mode                    uint32
-}
-
-func stampOf(st *unix.Stat_t) stamp {
-	return stamp{st.Size, st.Mtim.Nano(), st.Ctim.Nano(), st.Ino, uint32(st.Mode)} //nolint:unconvert // narrower on macOS
-}
-
-func (s stamp) is(kind uint32) bool { return s.Mode&unix.S_IFMT == kind }
-func (s stamp) perm() uint32        { return s.Mode & 0o777 }
-func (s stamp) mark() string        { return digest(fmt.Sprint(s)) }
-
-func (s stamp) gitMode() mode {
-	switch {
-	case s.is(unix.S_IFLNK):
-		return symlink
-	case s.Mode&unix.S_IXUSR != 0:
-		return executable
+func (f folder) createFile(name string, content []byte, perm uint32) error {
+	fd, err := unix.Openat(int(f), name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL|unix.O_CLOEXEC, 0o600)
+	if err != nil {
+		return err
 	}
-	return plain
+	file := os.NewFile(uintptr(fd), name)
+	_, err = file.Write(content)
+	return cmp.Or(err, file.Chmod(fs.FileMode(perm)), file.Sync(), file.Close())
 }
 
-// settled reports whether any write after a moment is sure to change the stamp, though clocks tick coarsely.
-func (s stamp) settled(at time.Time) bool {
-	tick := 25 * time.Millisecond
-	if s.Changed%int64(time.Second) == 0 {
-		tick = 2 * time.Second
+func (f folder) removeDir(name string) error { return unix.Unlinkat(int(f), name, unix.AT_REMOVEDIR) }
+
+// removeEmptyTree removes a directory if it holds nothing but directories.
+func (f folder) removeEmptyTree(name string) {
+	dir, err := f.enter(name)
+	if err != nil {
+		return
 	}
-	return s.Changed < at.Add(-tick).UnixNano()
+	defer dir.close()
+	names, _ := dir.names()
+	for _, inner := range names {
+		dir.removeEmptyTree(inner)
+	}
+	_ = f.removeDir(name) // whatever stays is noticed by the caller
 }

@@ -3,18 +3,15 @@
 package snapshot
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha1" //nolint:gosec // it is how Git names objects
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/acpbot/acpbot/internal/locale"
 )
@@ -59,60 +56,6 @@ func (v version) exists() bool  { return v != version{} }
 func (v version) regular() bool { return v.mode == plain || v.mode == executable }
 
 func errGone() error { return locale.SnapshotGone.With(keepDays) }
-
-// A conversation is a git process that is fed piece by piece. It starts with its first input.
-type conversation struct {
-	start  func() error
-	in     *bufio.Writer
-	out    *bufio.Reader
-	finish func() error
-}
-
-func (s *store) converse(ctx context.Context, args ...string) *conversation {
-	c := &conversation{finish: func() error { return nil }}
-	c.start = func() error {
-		if c.in != nil {
-			return nil
-		}
-		cmd := s.command(ctx, args...)
-		var complaint bytes.Buffer
-		cmd.Stderr = &complaint
-		in, inErr := cmd.StdinPipe()
-		out, outErr := cmd.StdoutPipe()
-		if err := errors.Join(inErr, outErr); err != nil {
-			return err
-		}
-		if err := cmd.Start(); err != nil {
-			return gitFailure(ctx, err, &complaint)
-		}
-		c.in, c.out = bufio.NewWriterSize(in, 64<<10), bufio.NewReader(out)
-		c.finish = sync.OnceValue(func() error {
-			_, _ = in.Close(), out.Close() // the exit status tells of any trouble
-			return gitFailure(ctx, cmd.Wait(), &complaint)
-		})
-		return nil
-	}
-	return c
-}
-
-// close waits for the process, if there is one. It may be called twice.
-func (c *conversation) close() error { return c.finish() }
-
-// ask sends a request, and returns the fields of the line that answers it.
-func (c *conversation) ask(request string) ([]string, error) {
-	if err := c.start(); err != nil {
-		return nil, err
-	}
-	_, _ = c.in.WriteString(request) // Flush repeats the error
-	if err := c.in.Flush(); err != nil {
-		return nil, cmp.Or(c.close(), err)
-	}
-	line, err := c.out.ReadString('\n')
-	if err != nil {
-		return nil, cmp.Or(c.close(), err)
-	}
-	return strings.Fields(line), nil
-}
 
 // A reader fetches blobs.
 type reader struct{ *conversation }

@@ -3,20 +3,15 @@
 package snapshot
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
 
+	"github.com/acpbot/acpbot/internal/host/isolation"
 	"github.com/acpbot/acpbot/internal/locale"
 )
 
@@ -47,15 +42,11 @@ type store struct {
 }
 
 func openStore(dir string) (*store, error) {
-	for _, entry := range filepath.SplitList(os.Getenv("PATH")) {
-		if !filepath.IsAbs(entry) {
-			continue
-		}
-		if git, err := exec.LookPath(filepath.Join(entry, "git")); err == nil {
-			return &store{dir: dir, git: git}, nil
-		}
+	git := isolation.LookPath(os.Getenv("PATH"), "git")
+	if git == "" {
+		return nil, locale.SnapshotNoGit
 	}
-	return nil, locale.SnapshotNoGit
+	return &store{dir: dir, git: git}, nil
 }
 
 // lock opens a store for writing, and creates it if need be.
@@ -145,39 +136,4 @@ func (s *store) write(name string, data []byte, durable bool) error {
 		return err
 	}
 	return errors.Join(parent.Sync(), parent.Close())
-}
-
-// command prepares git with no work tree, no home and nothing of our environment.
-func (s *store) command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, s.git, args...)
-	cmd.Dir = s.dir
-	cmd.Env = []string{
-		"GIT_DIR=.", "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_ATTR_NOSYSTEM=1",
-		"GIT_INDEX_FILE=" + copiedIndex, "LC_ALL=C", "PATH=" + filepath.Dir(s.git) + ":/usr/bin:/bin",
-	}
-	cmd.WaitDelay = time.Second
-	if s.held != nil {
-		cmd.ExtraFiles = []*os.File{s.held}
-	}
-	return cmd
-}
-
-// run returns what git prints.
-func (s *store) run(ctx context.Context, input io.Reader, args ...string) ([]byte, error) {
-	cmd := s.command(ctx, args...)
-	var complaint bytes.Buffer
-	cmd.Stdin, cmd.Stderr = input, &complaint
-	out, err := cmd.Output()
-	return out, gitFailure(ctx, err, &complaint)
-}
-
-func gitFailure(ctx context.Context, err error, complaint *bytes.Buffer) error {
-	if err == nil {
-		return nil
-	}
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	line, _, _ := strings.Cut(complaint.String(), "\n")
-	return fmt.Errorf("%w (%w)", locale.SnapshotGitFailed.With(cmp.Or(line, err.Error())), err)
 }
