@@ -156,8 +156,10 @@ func (a *actor) lost(failure *acpclient.Failure) {
 	a.unlink()
 	switch t := a.turn; {
 	case failure == nil && (t == nil || !t.sent):
-	case failure == nil && t.misses+1 < maxMisses: // it gave way while the prompt was on its way to a worker
+	case failure == nil && t.stop == "" && t.misses+1 < maxMisses: // it gave way while the prompt was on its way to a worker
 		t.sent, t.misses = false, t.misses+1
+	case failure == nil:
+		a.endTurn(event.TurnEnded{Failure: &acpclient.Failure{Cause: acpclient.Crashed, Detail: host.ErrSessionGone.Error()}})
 	case a.row.Starting:
 		a.failSpawn(failure)
 	case t != nil && (t.sent || !wasOpen):

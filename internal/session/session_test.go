@@ -29,18 +29,24 @@ type harness struct {
 	host.Session
 	listener host.Listener
 	refusal  error
+	prompts  []string
 }
 
-func (*harness) Agents() []host.Agent            { return nil }
-func (*harness) Isolation() error                { return nil }
-func (*harness) Opened() host.Opened             { return host.Opened{ID: "context"} }
-func (h *harness) Prompt(acpclient.Prompt) error { return h.refusal }
+func (*harness) Agents() []host.Agent { return nil }
+func (*harness) Isolation() error     { return nil }
+func (*harness) Opened() host.Opened  { return host.Opened{ID: "context"} }
+func (h *harness) Prompt(p acpclient.Prompt) error {
+	h.prompts = append(h.prompts, p.Text)
+	return h.refusal
+}
+
 func (*harness) Snapshot(context.Context, string, string) (checkout.Snapshot, error) {
 	return checkout.Snapshot{}, nil
 }
 
-func (*harness) Idle()  {}
-func (*harness) Close() {}
+func (*harness) Cancel() {}
+func (*harness) Idle()   {}
+func (*harness) Close()  {}
 
 func (h *harness) Open(_ context.Context, _ host.OpenRequest, l host.Listener) (host.Session, error) {
 	h.listener = l
@@ -49,7 +55,8 @@ func (h *harness) Open(_ context.Context, _ host.OpenRequest, l host.Listener) (
 
 type fixture struct {
 	harness
-	chat outboxtest.Adapter
+	chat   outboxtest.Adapter
+	cancel func()
 }
 
 // run starts a turn, and then the test. If refusal is set, the harness takes no prompt.
@@ -74,8 +81,12 @@ func run(t *testing.T, refusal error, test func(*testing.T, *fixture)) {
 		check(err)
 		defer m.Stop()
 		origin := event.Origin{Conversation: outboxtest.DM, From: chat.User{Person: chat.Person{Platform: outboxtest.DM.Platform, ID: "asker"}}}
-		_, err = m.Spawn(nil, store.Spec{Agent: "fake", Origin: origin}, event.Prompt{Origin: origin, Text: "work"})
+		id, err := m.Spawn(nil, store.Spec{Agent: "fake", Origin: origin}, event.Prompt{Origin: origin, Text: "work"})
 		check(err)
+		f.cancel = func() {
+			_, err := m.Cancel(nil, id, session.Cancellation{})
+			check(err)
+		}
 		synctest.Wait()
 		test(t, f)
 	})

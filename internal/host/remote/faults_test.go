@@ -206,6 +206,31 @@ func TestLeavingFinishesTurnsAndTakesNoMore(t *testing.T) {
 	r.await("w", "offline", func(w host.Worker) bool { return !w.Online })
 }
 
+func TestAPromptThatCrossesAWorkersLeavingIsTurnedBackUnrun(t *testing.T) {
+	t.Parallel()
+	r, h := newRig(t, nil, "w"), newPuppetHost(t)
+	w := r.serve("w", h, patience)
+	busy, working, _ := r.open("w", h)
+	s, p, heard := r.open("w", h)
+	_ = busy.Prompt(prompt("go"))
+	expect(t, working.did, "prompt go")
+
+	r.Cut("") // the bot does not hear that it leaves
+	w.leave()
+	direct := r.Config("")
+	direct.URL = r.Link("w").URL
+	observer := must(broker.Reach(direct))
+	defer observer.Close()
+	eventually(t, "leaving", func() bool { return must(remote.Survey(t.Context(), observer))[0].Leaving })
+	if err := s.Prompt(prompt("crossed")); err != nil {
+		t.Fatal(err)
+	}
+	r.Heal("")
+	expect[acpclient.Update](t, heard.updates, acpclient.Exited{})
+	expect(t, p.did, "close")
+	working.Update(acpclient.TurnEnded{Reason: acpclient.EndTurn})
+}
+
 func TestATurnThatOutlastsTheGraceIsLost(t *testing.T) {
 	_, w, _, p, heard := oneSession(t, time.Millisecond)
 	w.leave()
