@@ -25,20 +25,20 @@ func TestInstructionsPrecedeOnlyTheFirstPromptOfAContext(t *testing.T) {
 	r := newRig(t)
 	r.configure(instruct)
 	c := r.openFor("ann")
-	c.want("/etc/hosts is odd", briefed+"/etc/hosts is odd")
-	c.want("two", "echo: two")
-	c.reopen().want("three", "echo: three")
-	r.open(OpenRequest{Resume: "gone"}).want("four", briefed+"four")
+	c.Want("/etc/hosts is odd", briefed+"/etc/hosts is odd")
+	c.Want("two", "echo: two")
+	c.reopen().Want("three", "echo: three")
+	r.open(OpenRequest{Resume: "gone"}).Want("four", briefed+"four")
 }
 
 func TestInstructionsWaitBehindSlashCommandsEvenAcrossAResume(t *testing.T) {
 	r := newRig(t)
 	r.configure(instruct)
 	c := r.openFor("ann")
-	c.want("/compact now", "echo: /compact now")
+	c.Want("/compact now", "echo: /compact now")
 	c = c.reopen()
-	c.want("one", briefed+"one")
-	c.reopen().want("two", "echo: two")
+	c.Want("one", briefed+"one")
+	c.reopen().Want("two", "echo: two")
 }
 
 func TestAutoload(t *testing.T) {
@@ -67,17 +67,17 @@ func TestAutoload(t *testing.T) {
 				"chinese": "你好世界", "wide": "\xff\xfec\x00o\x00n\x00t\x00e\x00n\x00t\x00", "binary": "a\x00b",
 				".env": "private", ".ENV.local": "private", "../outside/key": "private", "../outside/key.txt": "private",
 			} {
-				r.write("work/"+name, text)
+				r.Write("work/"+name, text)
 			}
-			r.link("work/alias", "a.md")
-			r.link("work/innocent", ".env")
-			r.link("work/out", "../outside/key")
-			r.link("work/up", "../outside")
-			r.check(exec.Command("mkfifo", r.path("work/pipe")).Run())
-			r.cfg.Context = config.Context{Autoload: test.patterns, MaxFiles: test.files, MaxTokens: test.tokens, Exclude: []string{"**/.env*"}}
+			r.Link("work/alias", "a.md")
+			r.Link("work/innocent", ".env")
+			r.Link("work/out", "../outside/key")
+			r.Link("work/up", "../outside")
+			r.Check(exec.Command("mkfifo", r.Path("work/pipe")).Run())
+			r.Config.Context = config.Context{Autoload: test.patterns, MaxFiles: test.files, MaxTokens: test.tokens, Exclude: []string{"**/.env*"}}
 
 			c := r.openFor("ann")
-			answer := c.ask("hello")
+			answer := c.Ask("hello")
 			var got []string
 			for _, match := range regexp.MustCompile("<file path=\"(.*)\">\ncontent\n</file>").FindAllStringSubmatch(answer, -1) {
 				got = append(got, match[1])
@@ -85,7 +85,7 @@ func TestAutoload(t *testing.T) {
 			if !slices.Equal(got, test.want) || strings.Count(answer, "<file") != len(got) || !strings.HasSuffix(answer, "hello") {
 				t.Errorf("want the files %q, got %q", test.want, answer)
 			}
-			c.want("again", "echo: again")
+			c.Want("again", "echo: again")
 		})
 	}
 }
@@ -94,9 +94,9 @@ func TestModelIsAppliedAtEveryOpenBeforeOverrides(t *testing.T) {
 	r := newRig(t)
 	r.configure(func(a *config.Agent) { a.Model = "large" })
 	c := r.openFor("ann")
-	c.want("option model", "large")
-	c.reopen().want("option model", "large")
-	r.open(OpenRequest{Overrides: []acpclient.Override{{Option: "model", Value: "small"}}}).want("option model", "small")
+	c.Want("option model", "large")
+	c.reopen().Want("option model", "large")
+	r.open(OpenRequest{Overrides: []acpclient.Override{{Option: "model", Value: "small"}}}).Want("option model", "small")
 }
 
 func TestRefusedModelIsReported(t *testing.T) {

@@ -19,11 +19,11 @@ func TestEnvironmentIsAllowListed(t *testing.T) {
 		name, value, _ := strings.Cut(entry, "=")
 		t.Setenv(name, value)
 	}
-	r.cfg.PlatformSecrets = []string{"1:chat-token"}
+	r.Config.PlatformSecrets = []string{"1:chat-token"}
 	r.configure(func(a *config.Agent) { a.Env = map[string]string{"MINE": "set", "TZ": "configured"} })
 
-	env := strings.Split(r.openFor("").ask("env"), "\n")
-	for _, entry := range append(kept[:4:4], "HOME="+r.home, "PATH="+os.Getenv("PATH"), "MINE=set", "TZ=configured") {
+	env := strings.Split(r.openFor("").Ask("env"), "\n")
+	for _, entry := range append(kept[:4:4], "HOME="+r.Dir, "PATH="+os.Getenv("PATH"), "MINE=set", "TZ=configured") {
 		if !slices.Contains(env, entry) {
 			t.Errorf("%s is missing", entry)
 		}
@@ -40,15 +40,15 @@ func TestIsolatedHarnessSeesOnlyItsOwnLogin(t *testing.T) {
 	r.needIsolation()
 	files := []string{"data/db", "config/.env", ".ssh/id_rsa", ".aws/credentials", ".kube/config", ".codex/auth.json", "moved/auth.json", ".claude/login"}
 	for _, name := range files {
-		r.write(name, name+" ")
+		r.Write(name, name+" ")
 	}
-	t.Setenv("CODEX_HOME", r.path("moved"))
+	t.Setenv("CODEX_HOME", r.Path("moved"))
 	r.configure(func(a *config.Agent) {
-		a.Expose = []string{r.path(".kube")}
+		a.Expose = []string{r.Path(".kube")}
 		a.Command = []string{"sh", "-c", `cd; SEEN=$(cat ` + strings.Join(files, " ") + `) exec "$0"`, a.Command[0]}
 	})
 	c := r.openFor("")
-	c.want("env SEEN", ".kube/config .claude/login ")
+	c.Want("env SEEN", ".kube/config .claude/login ")
 	if !c.Opened().Isolated {
 		t.Error("not reported as isolated")
 	}
@@ -56,8 +56,8 @@ func TestIsolatedHarnessSeesOnlyItsOwnLogin(t *testing.T) {
 
 func TestWithoutIsolationOnlyTheDemoNeedsNoAcceptance(t *testing.T) {
 	r := newRig(t)
-	r.cfg.Agents["opted-out"] = r.cfg.Agents["claude"]
-	r.cfg.Agents["impostor"] = config.Agent{Harness: acpclient.Demo, Command: r.cfg.Agents["claude"].Command}
+	r.Config.Agents["opted-out"] = r.Config.Agents["claude"]
+	r.Config.Agents["impostor"] = config.Agent{Harness: acpclient.Demo, Command: r.Config.Agents["claude"].Command}
 	r.configure(func(a *config.Agent) { a.Isolate = nil })
 	r.local().isolation = func() error { return errors.New("no namespaces") }
 
@@ -82,17 +82,17 @@ func TestAcceptanceDoesNotTurnIsolationOff(t *testing.T) {
 
 func TestAgents(t *testing.T) {
 	r := newRig(t)
-	t.Chdir(r.work)
+	t.Chdir(r.Work)
 	t.Setenv("PATH", ".")
-	r.check(os.WriteFile(r.path("work/gemini"), nil, 0o700))
-	r.cfg.Agents["mine"] = config.Agent{Command: []string{"gemini"}, Env: map[string]string{"PATH": r.work}}
+	r.Check(os.WriteFile(r.Path("work/gemini"), nil, 0o700))
+	r.Config.Agents["mine"] = config.Agent{Command: []string{"gemini"}, Env: map[string]string{"PATH": r.Work}}
 
 	var installed []string
 	for _, a := range r.local().Agents() {
 		if a.Installed {
 			installed = append(installed, a.Name)
 		}
-		if _, configured := r.cfg.Agents[a.Name]; a.Configured != configured {
+		if _, configured := r.Config.Agents[a.Name]; a.Configured != configured {
 			t.Errorf("%s: Configured is %t", a.Name, a.Configured)
 		}
 	}
@@ -100,14 +100,14 @@ func TestAgents(t *testing.T) {
 		t.Errorf("installed: %v, want %v", installed, want)
 	}
 	_, err := r.local().Probe(t.Context(), "nobody")
-	r.wantPhrase(err, `no agent "nobody"`)
+	r.WantPhrase(err, `no agent "nobody"`)
 }
 
 func TestProbeNeitherWaitsNorDisplaces(t *testing.T) {
 	r := newRig(t)
-	r.cfg.MaxProcesses = 1
+	r.Config.MaxProcesses = 1
 	t.Setenv("ANTHROPIC_API_KEY", "dummy")
-	r.cfg.Agents["signed-out"] = config.Agent{Command: append(r.cfg.Agents["claude"].Command, "-signed-out=/absent")}
+	r.Config.Agents["signed-out"] = config.Agent{Command: append(r.Config.Agents["claude"].Command, "-signed-out=/absent")}
 	idle := r.openFor("")
 	idle.Idle()
 
@@ -116,9 +116,9 @@ func TestProbeNeitherWaitsNorDisplaces(t *testing.T) {
 		t.Errorf("got %+v, %v", probed, err)
 	}
 	_, err = r.local().Probe(t.Context(), "signed-out")
-	r.wantFailure(err, acpclient.SignedOut, "")
+	r.WantFailure(err, acpclient.SignedOut, "")
 	if len(r.local().probes.slots) > 0 {
 		t.Error("a probe's process is still running")
 	}
-	idle.want("say here", "here")
+	idle.Want("say here", "here")
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/acpbot/acpbot/acpclient"
 	"github.com/acpbot/acpbot/internal/config"
+	"github.com/acpbot/acpbot/internal/host/hosttest/scratch"
 )
 
 func TestSignsInOnlyWhenTold(t *testing.T) {
@@ -17,8 +18,8 @@ func TestSignsInOnlyWhenTold(t *testing.T) {
 	} {
 		r, sent := tracedRig(t, "-login-for", refused)
 		r.configure(func(a *config.Agent) { a.AuthMethod = "api-key" })
-		r.openFor("ann").want("history", "history:")
-		r.openFor("ann").want("say again", "again")
+		r.openFor("ann").Want("history", "history:")
+		r.openFor("ann").Want("say again", "again")
 		if got := sent("authenticate"); !slices.Equal(got, want) {
 			t.Errorf("with %s refused, it sent %q", refused, got)
 		}
@@ -51,7 +52,7 @@ func TestKeyInTheEnvironmentSignsCodexIn(t *testing.T) {
 		r.configure(func(a *config.Agent) {
 			a.Harness, a.Mode, a.Env = "codex", "default", map[string]string{"CODEX_API_KEY": key, "OPENAI_API_KEY": ""}
 		})
-		if err := receive(r, r.begin(t.Context(), OpenRequest{}).result); (err == nil) != (key != "") {
+		if err := scratch.Receive(r, r.begin(t.Context(), OpenRequest{}).result); (err == nil) != (key != "") {
 			t.Errorf("with the key %q: %v", key, err)
 		}
 	}
@@ -68,10 +69,10 @@ func TestCancelEndsATurnThatWaitsForALogin(t *testing.T) {
 	r, sent := tracedRig(t, "-login-for", "session/prompt", "-hang", "authenticate")
 	r.configure(func(a *config.Agent) { a.AuthMethod = "api-key" })
 	c := r.openFor("ann")
-	c.send("say never")
-	r.eventually("it signs in", func() bool { return len(sent("authenticate")) > 0 })
+	c.Send("say never")
+	r.Eventually("it signs in", func() bool { return len(sent("authenticate")) > 0 })
 	c.Cancel()
-	if ended, _ := next[acpclient.TurnEnded](c); ended.Reason != acpclient.Cancelled {
+	if ended, _ := scratch.Next[acpclient.TurnEnded](c.Chat); ended.Reason != acpclient.Cancelled {
 		t.Errorf("the turn ended with %+v", ended)
 	}
 }
@@ -80,9 +81,9 @@ func TestPromptThatWasBegunIsNotRepeated(t *testing.T) {
 	r := newRig(t, "-login-for", "nothing")
 	r.configure(func(a *config.Agent) { a.AuthMethod = "api-key" })
 	c := r.openFor("ann")
-	c.send("say once; fail -32000 expired")
-	ended, text := next[acpclient.TurnEnded](c)
-	r.wantFailure(ended.Failure, acpclient.SignedOut, "expired")
+	c.Send("say once; fail -32000 expired")
+	ended, text := scratch.Next[acpclient.TurnEnded](c.Chat)
+	r.WantFailure(ended.Failure, acpclient.SignedOut, "expired")
 	if text != "once" {
 		t.Errorf("it said %q", text)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/acpbot/acpbot/acpclient"
 	"github.com/acpbot/acpbot/internal/config"
+	"github.com/acpbot/acpbot/internal/host/hosttest/scratch"
 	"github.com/acpbot/acpbot/internal/secret"
 )
 
@@ -24,7 +25,7 @@ func TestResumeWaitsForTheHarnessToLetGo(t *testing.T) {
 	if !isClosed(before.Session.(*session).released) {
 		t.Error("the resume overtook the close")
 	}
-	c.want("say here", "here")
+	c.Want("say here", "here")
 }
 
 func TestFailedOpenNamesItsCauseAndLeavesNothing(t *testing.T) {
@@ -49,8 +50,8 @@ func TestFailedOpenNamesItsCauseAndLeavesNothing(t *testing.T) {
 	} {
 		t.Run(fmt.Sprint(test.cause, test.flags), func(t *testing.T) {
 			r := newRig(t, strings.Fields(test.flags)...)
-			r.cfg.Secrets = []string{"hunter2hunter2"}
-			r.cfg.Agents["missing"] = config.Agent{Command: []string{"no-such-harness"}}
+			r.Config.Secrets = []string{"hunter2hunter2"}
+			r.Config.Agents["missing"] = config.Agent{Command: []string{"no-such-harness"}}
 			if test.cause == acpclient.Unresponsive {
 				r.configure(func(a *config.Agent) { a.StartTimeout = time.Second })
 			}
@@ -65,33 +66,33 @@ func TestCancelledOpenSparesThoseWhoShareItsStart(t *testing.T) {
 	r := newRig(t, "-wait", "initialize="+gate)
 	ctx, cancel := context.WithCancel(t.Context())
 	impatient, patient := r.begin(ctx, OpenRequest{}), r.begin(t.Context(), OpenRequest{})
-	r.eventually("both are seated", func() bool {
+	r.Eventually("both are seated", func() bool {
 		p := r.local().sessions
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		return len(p.processes) == 1 && p.processes[0].served == 2
 	})
 	cancel()
-	if err := receive(r, impatient.result); !errors.Is(err, context.Canceled) {
+	if err := scratch.Receive(r, impatient.result); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
-	r.check(os.WriteFile(gate, nil, 0o600))
-	patient.ready().want("say here", "here")
+	r.Check(os.WriteFile(gate, nil, 0o600))
+	patient.ready().Want("say here", "here")
 }
 
 func TestSessionSurvivesNoiseAndBulk(t *testing.T) {
 	c := newRig(t, "-banner").openFor("")
-	c.want("garbage; unknown; stderr 5000000; say here", "here")
-	c.want("huge 20000000", strings.Repeat("x", 20_000_000))
+	c.Want("garbage; unknown; stderr 5000000; say here", "here")
+	c.Want("huge 20000000", strings.Repeat("x", 20_000_000))
 
 	var burst strings.Builder
 	for n := range 20_000 {
 		fmt.Fprint(&burst, n+1, " ")
 	}
-	c.want("burst 20000", burst.String())
+	c.Want("burst 20000", burst.String())
 
-	c.send("stderr 100000; exit 1 終わり")
-	if exited, _ := next[acpclient.Exited](c); !strings.HasSuffix(exited.Failure.Detail, "終わり") || len(exited.Failure.Detail) > 2*maxExcerpt {
+	c.Send("stderr 100000; exit 1 終わり")
+	if exited, _ := scratch.Next[acpclient.Exited](c.Chat); !strings.HasSuffix(exited.Failure.Detail, "終わり") || len(exited.Failure.Detail) > 2*maxExcerpt {
 		t.Errorf("got %.3000q", exited.Failure.Detail)
 	}
 }
@@ -99,7 +100,7 @@ func TestSessionSurvivesNoiseAndBulk(t *testing.T) {
 func TestOverlongLineEndsTheProcess(t *testing.T) {
 	r := newRig(t)
 	c := r.openFor("")
-	c.send(fmt.Sprint("huge ", acpclient.MaxLine))
-	c.wantExit(acpclient.LineTooLong, "")
+	c.Send(fmt.Sprint("huge ", acpclient.MaxLine))
+	c.WantExit(acpclient.LineTooLong, "")
 	r.wantNothingLeft()
 }

@@ -12,14 +12,15 @@ import (
 
 	"github.com/acpbot/acpbot/acpclient"
 	"github.com/acpbot/acpbot/internal/config"
+	"github.com/acpbot/acpbot/internal/host/hosttest/scratch"
 )
 
 func TestProcessIsSharedByAgentAndOwner(t *testing.T) {
 	r := newRig(t)
-	r.cfg.Agents["twin"] = r.cfg.Agents["claude"]
-	alone := r.cfg.Agents["claude"]
+	r.Config.Agents["twin"] = r.Config.Agents["claude"]
+	alone := r.Config.Agents["claude"]
 	alone.Share = new(false)
-	r.cfg.Agents["alone"] = alone
+	r.Config.Agents["alone"] = alone
 
 	pids := map[string]int{}
 	for _, req := range []OpenRequest{{}, {}, {Owner: "other"}, {Agent: "twin"}, {Agent: "alone"}, {Agent: "alone"}} {
@@ -49,24 +50,24 @@ func TestConcurrentOpensShareOneStartUpToTheBound(t *testing.T) {
 
 func TestLongestIdleSessionGivesWay(t *testing.T) {
 	r := newRig(t)
-	r.cfg.MaxSessions = 3
+	r.Config.MaxSessions = 3
 	busy, recent, oldest := r.openFor(""), r.openFor(""), r.openFor("")
 	busy.Idle()
 	oldest.Idle()
 	recent.Idle()
-	busy.ask("pid")
+	busy.Ask("pid")
 
 	if c := r.openFor(""); isClosed(c.waiting) {
 		t.Error("it was told to wait")
 	}
-	oldest.wantExit("", "")
-	recent.want("say here", "here")
-	busy.want("say here", "here")
+	oldest.WantExit("", "")
+	recent.Want("say here", "here")
+	busy.Want("say here", "here")
 }
 
 func TestLongestIdleProcessGivesWay(t *testing.T) {
 	r := newRig(t)
-	r.cfg.MaxProcesses = 3
+	r.Config.MaxProcesses = 3
 	halfIdle, busy := r.openFor("a"), r.openFor("a")
 	recent := r.openFor("b")
 	oldest, sibling := r.openFor("c"), r.openFor("c")
@@ -76,26 +77,26 @@ func TestLongestIdleProcessGivesWay(t *testing.T) {
 	}
 
 	r.openFor("d")
-	if r.alive(pid) {
+	if r.Alive(pid) {
 		t.Error("four processes ran at once")
 	}
-	oldest.wantExit("", "")
-	sibling.wantExit("", "")
+	oldest.WantExit("", "")
+	sibling.WantExit("", "")
 	for _, c := range []*client{halfIdle, busy, recent} {
-		c.want("say here", "here")
+		c.Want("say here", "here")
 	}
 }
 
 func TestIdleSessionGivesWayInAFullProcess(t *testing.T) {
 	r := newRig(t)
-	r.cfg.MaxProcesses = 1
+	r.Config.MaxProcesses = 1
 	idle := r.openFor("")
 	for range maxShared - 1 {
 		r.openFor("")
 	}
 	idle.Idle()
 	r.openFor("")
-	idle.wantExit("", "")
+	idle.WantExit("", "")
 }
 
 func TestBusySessionsMakeOthersWaitInOrder(t *testing.T) {
@@ -105,22 +106,22 @@ func TestBusySessionsMakeOthersWaitInOrder(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
-			limit(r.cfg)
+			limit(r.Config)
 			queue := func(ctx context.Context, owner string) *client {
 				c := r.begin(ctx, OpenRequest{Owner: owner})
-				receive(r, c.waiting)
+				scratch.Receive(r, c.waiting)
 				return c
 			}
 			busy := r.openFor("a")
 			ctx, cancel := context.WithCancel(t.Context())
 			impatient, first, second := queue(ctx, "b"), queue(t.Context(), "c"), queue(t.Context(), "d")
 			cancel()
-			if err := receive(r, impatient.result); !errors.Is(err, context.Canceled) {
+			if err := scratch.Receive(r, impatient.result); !errors.Is(err, context.Canceled) {
 				t.Errorf("got %v", err)
 			}
 
 			busy.Idle()
-			first.ready().want("say here", "here")
+			first.ready().Want("say here", "here")
 			if len(second.result) > 0 {
 				t.Error("the second did not wait for the first")
 			}
@@ -129,21 +130,21 @@ func TestBusySessionsMakeOthersWaitInOrder(t *testing.T) {
 
 			last := queue(t.Context(), "e")
 			r.local().Close()
-			r.wantPhrase(receive(r, last.result), "shutting down")
+			r.WantPhrase(scratch.Receive(r, last.result), "shutting down")
 		})
 	}
 }
 
 func TestDeadSessionsDoNotCount(t *testing.T) {
 	r := newRig(t)
-	r.cfg.MaxSessions, r.cfg.MaxProcesses = 2, 1
+	r.Config.MaxSessions, r.Config.MaxProcesses = 2, 1
 	crasher, sibling := r.openFor(""), r.openFor("")
-	crasher.send("say partial; exit 3 boom")
-	if partial, _ := next[acpclient.Text](crasher); partial.Text != "partial" {
+	crasher.Send("say partial; exit 3 boom")
+	if partial, _ := scratch.Next[acpclient.Text](crasher.Chat); partial.Text != "partial" {
 		t.Errorf("got %q", partial.Text)
 	}
-	crasher.wantExit(acpclient.Crashed, "exit status 3\nboom")
-	sibling.wantExit(acpclient.Crashed, "boom")
+	crasher.WantExit(acpclient.Crashed, "exit status 3\nboom")
+	sibling.WantExit(acpclient.Crashed, "boom")
 	if a, b := r.openFor(""), r.openFor(""); isClosed(a.waiting) || isClosed(b.waiting) {
 		t.Error("a dead session held a place")
 	}
@@ -165,9 +166,9 @@ func TestOnlyAProcessThatCannotCloseSessionsIsRetired(t *testing.T) {
 func TestSignedOutProcessTakesNoNewSessions(t *testing.T) {
 	r := newRig(t)
 	expired := r.openFor("")
-	expired.send(`fail -32000 "Authentication required"`)
-	ended, _ := next[acpclient.TurnEnded](expired)
-	r.wantFailure(ended.Failure, acpclient.SignedOut, "")
+	expired.Send(`fail -32000 "Authentication required"`)
+	ended, _ := scratch.Next[acpclient.TurnEnded](expired.Chat)
+	r.WantFailure(ended.Failure, acpclient.SignedOut, "")
 	if r.openFor("").pid() == expired.pid() {
 		t.Error("the process was used again")
 	}
@@ -178,13 +179,13 @@ func TestKillEndsTheOtherSessionsOfTheProcess(t *testing.T) {
 	r.local().grace = time.Hour
 	deaf, sibling := r.openFor(""), r.openFor("")
 	pid := deaf.pid()
-	deaf.send("deaf; wait")
+	deaf.Send("deaf; wait")
 	deaf.Kill()
-	sibling.wantExit(acpclient.Killed, "")
-	r.wantEnded(pid)
+	sibling.WantExit(acpclient.Killed, "")
+	r.WantEnded(pid)
 	r.wantNothingLeft()
-	for len(deaf.updates) > 0 {
-		if exited, ok := (<-deaf.updates).(acpclient.Exited); ok {
+	for len(deaf.Updates) > 0 {
+		if exited, ok := (<-deaf.Updates).(acpclient.Exited); ok {
 			t.Errorf("the killed session heard %v", exited)
 		}
 	}
@@ -198,16 +199,16 @@ func TestStubbornTreeEnds(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, "-linger")
-			r.cfg.MaxProcesses = 1
+			r.Config.MaxProcesses = 1
 			r.local().grace = 20 * time.Millisecond
 			c := r.openFor("")
-			pid, grandchild := c.pid(), c.ask("grandchild")
-			if !r.alive(grandchild) {
+			pid, grandchild := c.pid(), c.Ask("grandchild")
+			if !r.Alive(grandchild) {
 				t.Fatal("no grandchild")
 			}
 			end(r, c)
-			r.wantEnded(pid)
-			r.wantEnded(grandchild)
+			r.WantEnded(pid)
+			r.WantEnded(grandchild)
 		})
 	}
 }
@@ -215,16 +216,16 @@ func TestStubbornTreeEnds(t *testing.T) {
 func TestHarnessIsAskedToStopBeforeItIsKilled(t *testing.T) {
 	r := newRig(t)
 	r.configure(func(a *config.Agent) { a.Command = []string{"sh", "-c", `"$0"; mkdir "$HOME/tidied"`, a.Command[0]} })
-	r.openFor("").send("wait")
+	r.openFor("").Send("wait")
 	r.local().Close()
-	if _, err := os.Stat(r.path("tidied")); err != nil {
+	if _, err := os.Stat(r.Path("tidied")); err != nil {
 		t.Error(err)
 	}
 }
 
 func TestChurnLeavesNothing(t *testing.T) {
 	r := newRig(t)
-	r.cfg.MaxSessions, r.cfg.MaxProcesses = 4, 2
+	r.Config.MaxSessions, r.Config.MaxProcesses = 4, 2
 	local := r.local()
 	var users sync.WaitGroup
 	for user := range uint64(8) {
@@ -232,7 +233,7 @@ func TestChurnLeavesNothing(t *testing.T) {
 		users.Go(func() {
 			for range 15 {
 				ctx, cancel := context.WithTimeout(t.Context(), time.Duration(random.IntN(100))*time.Millisecond)
-				s, err := local.Open(ctx, OpenRequest{Agent: "claude", Owner: strconv.Itoa(random.IntN(3)), Dir: r.work}, deaf{})
+				s, err := local.Open(ctx, OpenRequest{Agent: "claude", Owner: strconv.Itoa(random.IntN(3)), Dir: r.Work}, deaf{})
 				cancel()
 				if err == nil {
 					_ = s.Prompt(acpclient.Prompt{Text: []string{"pid", "wait", "edit a", "exit"}[random.IntN(4)]}) // it may be gone
@@ -244,5 +245,5 @@ func TestChurnLeavesNothing(t *testing.T) {
 	}
 	users.Wait()
 	r.wantNothingLeft()
-	r.openFor("").want("say here", "here")
+	r.openFor("").Want("say here", "here")
 }

@@ -17,7 +17,7 @@ func TestServersAndSystemPromptGoWithEveryOpen(t *testing.T) {
 			trace := filepath.Join(t.TempDir(), "trace")
 			r := newRig(t, append(flags, "-trace", trace, "-system-prompt", "-mcp-http")...)
 			program := acptest.Agent(t)
-			r.cfg.MCPServers = map[string]config.MCPServer{
+			r.Config.MCPServers = map[string]config.MCPServer{
 				"docs": {URL: "https://docs.example/mcp", Headers: map[string]string{"X-Team": "blue"}},
 				"tool": {URL: "https://replaced.example"},
 			}
@@ -27,7 +27,7 @@ func TestServersAndSystemPromptGoWithEveryOpen(t *testing.T) {
 				a.MCPServers = map[string]config.MCPServer{"tool": {Command: []string{filepath.Base(program)}, Env: map[string]string{"A": "b"}}}
 			})
 			c := r.openFor("ann")
-			c.want("one", "echo: one")
+			c.Want("one", "echo: one")
 			c.reopen()
 
 			var opens []string
@@ -54,7 +54,7 @@ func TestWhatAHarnessCannotTakeIsLeftOutAndReported(t *testing.T) {
 	trace := filepath.Join(t.TempDir(), "trace")
 	r := newRig(t, "-trace", trace)
 	r.configure(instruct)
-	r.cfg.MCPServers = map[string]config.MCPServer{"docs": {URL: "https://docs.example"}, "lost": {Command: []string{"no-such-server"}}}
+	r.Config.MCPServers = map[string]config.MCPServer{"docs": {URL: "https://docs.example"}, "lost": {Command: []string{"no-such-server"}}}
 	want := []acpclient.Override{{Option: "mcp_servers", Value: "docs"}, {Option: "mcp_servers", Value: "lost"}}
 	if got := r.openFor("ann").Opened().Unapplied; !slices.Equal(got, want) {
 		t.Errorf("unapplied: %v", got)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/acpbot/acpbot/acpclient/acptest"
 	"github.com/acpbot/acpbot/internal/config"
+	"github.com/acpbot/acpbot/internal/host/hosttest/scratch"
 	"github.com/acpbot/acpbot/internal/tools"
 )
 
@@ -22,7 +23,7 @@ func TestNoPortOpensWithoutToolsToServe(t *testing.T) {
 	for flag, req := range map[string]OpenRequest{"-mcp-http": offering(), "-mcp-http=false": offering(tools.Chat)} {
 		r := newRig(t, flag)
 		c := r.open(req)
-		c.want("offered", "offered: \n")
+		c.Want("offered", "offered: \n")
 		if c.taken.Load() || len(c.Opened().Unapplied) > 0 || r.local().tools.server != nil {
 			t.Errorf("%s: taken %t, unapplied %v, address %q", flag, c.taken.Load(), c.Opened().Unapplied, r.local().tools.address)
 		}
@@ -32,7 +33,7 @@ func TestNoPortOpensWithoutToolsToServe(t *testing.T) {
 func TestToolEndpointAdmitsOnlyAnOpenSession(t *testing.T) {
 	trace := filepath.Join(t.TempDir(), "trace")
 	r := newRig(t, "-mcp-http", "-trace", trace)
-	r.cfg.MCPServers = map[string]config.MCPServer{"acpbot": {URL: "https://a.example"}, "acpbot_tools": {URL: "https://b.example"}}
+	r.Config.MCPServers = map[string]config.MCPServer{"acpbot": {URL: "https://a.example"}, "acpbot_tools": {URL: "https://b.example"}}
 	c := r.open(offering(tools.Sessions))
 	var params struct {
 		MCPServers []struct {
@@ -40,13 +41,13 @@ func TestToolEndpointAdmitsOnlyAnOpenSession(t *testing.T) {
 			Headers   []struct{ Value string }
 		}
 	}
-	r.check(json.Unmarshal(acptest.ReadTrace(t, trace)[1].Params, &params))
+	r.Check(json.Unmarshal(acptest.ReadTrace(t, trace)[1].Params, &params))
 	if len(params.MCPServers) != 3 || params.MCPServers[2].Name != "acpbot-tools2" {
 		t.Fatalf("servers: %+v", params.MCPServers)
 	}
 	own := params.MCPServers[2]
 	credential := own.Headers[0].Value
-	if strings.Contains(c.ask("env"), strings.TrimPrefix(credential, "Bearer ")) {
+	if strings.Contains(c.Ask("env"), strings.TrimPrefix(credential, "Bearer ")) {
 		t.Error("the token is in the environment")
 	}
 
@@ -54,14 +55,14 @@ func TestToolEndpointAdmitsOnlyAnOpenSession(t *testing.T) {
 		t.Helper()
 		body := strings.Repeat(" ", padding) + `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`
 		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, own.URL, strings.NewReader(body))
-		r.check(err)
+		r.Check(err)
 		request.Close = true
 		request.Header = http.Header{
 			"Authorization": {credential}, "Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"},
 		}
 		change(request)
 		response, err := http.DefaultClient.Do(request)
-		r.check(err)
+		r.Check(err)
 		defer response.Body.Close()
 		if response.StatusCode != status {
 			t.Errorf("%s: got %s, want %d", what, response.Status, status)
@@ -75,11 +76,11 @@ func TestToolEndpointAdmitsOnlyAnOpenSession(t *testing.T) {
 	want("a stream", http.StatusMethodNotAllowed, 0, func(r *http.Request) { r.Method = http.MethodGet })
 	want("too large", http.StatusRequestEntityTooLarge, 8<<20, func(*http.Request) {})
 
-	c.send("call sessions_list")
-	receive(r, c.waiting)
+	c.Send("call sessions_list")
+	scratch.Receive(r, c.waiting)
 	c.Close()
 	want("after the close", http.StatusForbidden, 0, func(*http.Request) {})
-	if err := receive(r, c.result); !errors.Is(err, context.Canceled) {
+	if err := scratch.Receive(r, c.result); !errors.Is(err, context.Canceled) {
 		t.Errorf("the running call ended with %v", err)
 	}
 }

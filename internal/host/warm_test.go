@@ -5,6 +5,7 @@ import (
 
 	"github.com/acpbot/acpbot/acpclient"
 	"github.com/acpbot/acpbot/internal/config"
+	"github.com/acpbot/acpbot/internal/host/hosttest/scratch"
 )
 
 func keepWarm(a *config.Agent) { a.KeepWarm = true }
@@ -26,7 +27,7 @@ func (r *rig) readySpare() *process {
 	if proc == nil {
 		r.Fatal("there is no spare")
 	}
-	receive(r, proc.ready)
+	scratch.Receive(r, proc.ready)
 	return proc
 }
 
@@ -50,8 +51,8 @@ func TestEachSpareGoesToOneOwner(t *testing.T) {
 
 func TestSpareGivesWayBeforeAnIdleSessionAndComesBack(t *testing.T) {
 	r := newRig(t)
-	r.cfg.MaxProcesses = 2
-	r.cfg.Agents["codex"] = r.cfg.Agents["claude"]
+	r.Config.MaxProcesses = 2
+	r.Config.Agents["codex"] = r.Config.Agents["claude"]
 	r.configure(keepWarm)
 	r.local().Warm()
 	spare := r.readySpare()
@@ -61,17 +62,17 @@ func TestSpareGivesWayBeforeAnIdleSessionAndComesBack(t *testing.T) {
 	if !isClosed(spare.stopping) || r.spare() != nil {
 		t.Error("the spare runs beyond max_processes")
 	}
-	idle.want("say here", "here")
+	idle.Want("say here", "here")
 	other.Close()
 	r.readySpare()
 }
 
 func TestUnsharedSpareServesOnlyItsDirectory(t *testing.T) {
 	r := newRig(t)
-	r.mkdir("work/shop")
+	r.Mkdir("work/shop")
 	r.configure(func(a *config.Agent) { a.KeepWarm, a.Share = true, new(false) })
 	r.local().Warm()
-	shop := OpenRequest{Dir: r.path("work/shop")}
+	shop := OpenRequest{Dir: r.Path("work/shop")}
 	if elsewhere := r.readySpare(); r.open(shop).process() == elsewhere {
 		t.Error("the session runs in another directory's process")
 	}
@@ -85,7 +86,7 @@ func TestFailedSpareIsNotRestarted(t *testing.T) {
 	r.configure(keepWarm)
 	r.local().Warm()
 	p := r.local().sessions
-	r.eventually("the spare is given up", func() bool {
+	r.Eventually("the spare is given up", func() bool {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		return len(p.spares) == 0

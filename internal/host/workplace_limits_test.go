@@ -9,9 +9,9 @@ import (
 func TestServedCallsUpToEachLimit(t *testing.T) {
 	r := servingRig(t)
 	text := strings.Repeat("x", 4<<20)
-	r.write("work/most", text)
-	r.write("work/huge", "")
-	if err := os.Truncate(r.path("work/huge"), 1<<40); err != nil {
+	r.Write("work/most", text)
+	r.Write("work/huge", "")
+	if err := os.Truncate(r.Path("work/huge"), 1<<40); err != nil {
 		t.Fatal(err)
 	}
 	c := r.openFor("ann")

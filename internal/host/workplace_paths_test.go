@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/acpbot/acpbot/internal/host/hosttest/scratch"
 	"github.com/acpbot/acpbot/internal/host/isolation"
 )
 
@@ -20,25 +21,25 @@ func TestServedPathsReachOnlyTheFileThatWasShown(t *testing.T) {
 	pick := func(from ...string) string { return from[random.IntN(len(from))] }
 	var reads, writes, stopped int
 	for range 400 {
-		r := &rig{T: t}
-		r.home, _ = follow(t.TempDir())
+		r := &scratch.Home{T: t}
+		r.Dir, _ = follow(t.TempDir())
 		for _, name := range []string{"f", "out/f", "work/f", "work/d/f", "work/hidden/f"} {
-			r.write(name, name)
+			r.Write(name, name)
 		}
 		target := func() string {
-			return r.path(pick(".", "f", "out", "out/f", "out/new", "work", "work/d", "work/f", "work/hidden", "work/hidden/f"))
+			return r.Path(pick(".", "f", "out", "out/f", "out/new", "work", "work/d", "work/f", "work/hidden", "work/hidden/f"))
 		}
 		link := func(name string) {
 			to := target()
 			if random.IntN(3) > 0 { // an os.Root follows only relative links
-				to, _ = filepath.Rel(filepath.Dir(r.path(name)), to)
+				to, _ = filepath.Rel(filepath.Dir(r.Path(name)), to)
 			}
-			r.link(name, to)
+			r.Link(name, to)
 		}
 		link("work/l")
 		link("work/d/l")
-		place, err := newWorkplace(r.path("work"), &workspaces{private: []string{r.path("work/hidden")}}, isolation.Command{})
-		r.check(err)
+		place, err := newWorkplace(r.Path("work"), &workspaces{private: []string{r.Path("work/hidden")}}, isolation.Command{})
+		r.Check(err)
 		path := place.dir
 		for range random.IntN(3) {
 			path += "/" + pick("d", "d", "d", "l", "l", "..", ".", "", "new", "hidden", "../out", "../work")
@@ -48,7 +49,7 @@ func TestServedPathsReachOnlyTheFileThatWasShown(t *testing.T) {
 		readShown, read, errRead := place.PlanRead(path)
 		shown, _, write, errWrite := place.PlanWrite(path, "written")
 		if swapped := pick("", "work/d", "work/f", "work/d/f", "work/new"); swapped != "" {
-			r.check(os.RemoveAll(r.path(swapped)))
+			r.Check(os.RemoveAll(r.Path(swapped)))
 			link(swapped)
 		}
 		want := regularFiles(r)
@@ -66,7 +67,7 @@ func TestServedPathsReachOnlyTheFileThatWasShown(t *testing.T) {
 			}
 			if write() == nil {
 				writes++
-				want[r.path("work/"+shown.Path)] = "written"
+				want[r.Path("work/"+shown.Path)] = "written"
 			} else {
 				stopped++
 			}
@@ -81,9 +82,9 @@ func TestServedPathsReachOnlyTheFileThatWasShown(t *testing.T) {
 	}
 }
 
-func regularFiles(r *rig) map[string]string {
+func regularFiles(r *scratch.Home) map[string]string {
 	files := map[string]string{}
-	r.check(filepath.WalkDir(r.home, func(path string, entry fs.DirEntry, err error) error {
+	r.Check(filepath.WalkDir(r.Dir, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() {
 			var text []byte
 			text, err = os.ReadFile(path)

@@ -13,6 +13,7 @@ import (
 	"github.com/acpbot/acpbot/acpclient"
 	"github.com/acpbot/acpbot/acpclient/acptest"
 	"github.com/acpbot/acpbot/internal/config"
+	"github.com/acpbot/acpbot/internal/host/hosttest/scratch"
 )
 
 // tracedRig validates all that is sent to the agent. sent returns the parameters of one method's calls.
@@ -37,8 +38,8 @@ func servingRig(t *testing.T) *rig {
 
 func (c *client) consent(script string) acpclient.Permission {
 	c.r.Helper()
-	c.send(script)
-	p, _ := next[acpclient.Permission](c)
+	c.Send(script)
+	p, _ := scratch.Next[acpclient.Permission](c.Chat)
 	return p
 }
 
@@ -51,7 +52,7 @@ func (c *client) decide(p acpclient.Permission, kind acpclient.OptionKind) {
 func (c *client) allow(p acpclient.Permission) string {
 	c.r.Helper()
 	c.decide(p, acpclient.AllowOnce)
-	_, text := next[acpclient.TurnEnded](c)
+	_, text := scratch.Next[acpclient.TurnEnded](c.Chat)
 	return text
 }
 
@@ -65,15 +66,8 @@ func (c *client) wantAllowed(script, want string) {
 // wantUnasked expects an error. A request for consent would keep the turn from ending.
 func (c *client) wantUnasked(script, reason string) {
 	c.r.Helper()
-	if got := c.ask(script); !strings.HasPrefix(got, "error ") || !strings.Contains(got, reason) {
+	if got := c.Ask(script); !strings.HasPrefix(got, "error ") || !strings.Contains(got, reason) {
 		c.r.Errorf("%.200s: got %.200q, want an error with %q", script, got, reason)
-	}
-}
-
-func (r *rig) wantText(name, want string) {
-	r.Helper()
-	if got, err := os.ReadFile(r.path(name)); err != nil || string(got) != want {
-		r.Errorf("%s holds %q (%v), want %q", name, got, err, want)
 	}
 }
 
@@ -98,9 +92,9 @@ func TestServicesAreOfferedOnlyIfConfigured(t *testing.T) {
 
 func TestServedReads(t *testing.T) {
 	r := servingRig(t)
-	r.write("work/a", "1\r\n2\n3")
-	r.write("work/binary", "\xff")
-	r.write("work/big", strings.Repeat("x", maxText+1))
+	r.Write("work/a", "1\r\n2\n3")
+	r.Write("work/binary", "\xff")
+	r.Write("work/big", strings.Repeat("x", maxText+1))
 	c := r.openFor("ann")
 	for with, want := range map[string]string{
 		`{}`: "1\r\n2\n3", `{"line":0}`: "1\r\n2\n3", `{"line":2}`: "2\n3", `{"line":2,"limit":1}`: "2\n",
@@ -124,30 +118,30 @@ func TestServedWriteIsTheOneThatWasShown(t *testing.T) {
 	c := r.openFor("ann")
 	c.wantAllowed(`fswrite new/a "a long line"`, "written\n")
 	p := c.consent("fswrite new/a short")
-	want := []acpclient.Diff{{Path: r.path("work/new/a"), Old: "a long line", New: "short"}}
+	want := []acpclient.Diff{{Path: r.Path("work/new/a"), Old: "a long line", New: "short"}}
 	if diff := cmp.Diff(want, p.Call.Diffs) + cmp.Diff([]acpclient.ResolvedPath{{Inside: true, Path: "new/a"}}, p.Resolved); diff != "" {
 		t.Error(diff)
 	}
-	r.wantText("work/new/a", "a long line")
+	r.WantText("work/new/a", "a long line")
 	c.allow(p)
-	r.wantText("work/new/a", "short")
+	r.WantText("work/new/a", "short")
 
 	for _, name := range []string{"new/a", "b"} {
 		p = c.consent("fswrite " + name + " theirs")
-		r.write("work/"+name, "mine")
+		r.Write("work/"+name, "mine")
 		if got := c.allow(p); !strings.Contains(got, "changed after the request") {
 			t.Errorf("%s: got %q", name, got)
 		}
-		r.wantText("work/"+name, "mine")
+		r.WantText("work/"+name, "mine")
 	}
 }
 
 func TestRefusalAndCancelSettleAServedCall(t *testing.T) {
 	r := servingRig(t)
-	r.write("work/a", "mine")
+	r.Write("work/a", "mine")
 	c := r.openFor("ann")
 	c.decide(c.consent("fswrite a theirs"), acpclient.RejectOnce)
-	if _, got := next[acpclient.TurnEnded](c); got != "error -32603: permission was denied\n" {
+	if _, got := scratch.Next[acpclient.TurnEnded](c.Chat); got != "error -32603: permission was denied\n" {
 		t.Errorf("after a refusal: %q", got)
 	}
 	p := c.consent("deaf; fswrite a theirs; term `echo theirs >a`")
@@ -155,13 +149,13 @@ func TestRefusalAndCancelSettleAServedCall(t *testing.T) {
 	if got := c.allow(p); got != strings.Repeat("error -32800: the call was cancelled\n", 2) {
 		t.Errorf("after a cancel: %q", got)
 	}
-	r.wantText("work/a", "mine")
+	r.WantText("work/a", "mine")
 }
 
 func TestServedCommands(t *testing.T) {
 	r := servingRig(t)
 	t.Setenv("NOT_FOR_HARNESSES", "secret")
-	r.mkdir("work/sub")
+	r.Mkdir("work/sub")
 	r.configure(func(a *config.Agent) { a.Env = map[string]string{"OWN": "own"} })
 	c := r.openFor("ann")
 	const env = "with `{\"env\":[{\"name\":\"A\",\"value\":\"it's $HOME\"}]}`; "
@@ -170,7 +164,7 @@ func TestServedCommands(t *testing.T) {
 		{`term printf %s| "a b" "$(pwd)" ""`, `printf '%s|' 'a b' '$(pwd)' ''`, "exit 0\noutput: a b|$(pwd)||"},
 		{env + "term printenv A", `A='it'\''s $HOME' printenv A`, "exit 0\noutput: it's $HOME\n"},
 		{env + "term `echo $A $OWN $NOT_FOR_HARNESSES`", `export A='it'\''s $HOME'; echo $A $OWN $NOT_FOR_HARNESSES`, "exit 0\noutput: it's $HOME own\n"},
-		{fmt.Sprintf("with `{\"cwd\":%q}`; term pwd", r.path("work/sub")), "pwd", "exit 0\noutput: " + r.path("work/sub") + "\n"},
+		{fmt.Sprintf("with `{\"cwd\":%q}`; term pwd", r.Path("work/sub")), "pwd", "exit 0\noutput: " + r.Path("work/sub") + "\n"},
 		{"with `{\"outputByteLimit\":5}`; term printf 一二三", "printf '一二三'", "exit 0\ntruncated: 三"},
 		{"term cat", "cat", "exit 0\noutput: "},
 		{"termstart sleep 600; termkill; termwait; termrelease; termoutput", "sleep 600", "signal killed\nerror -32602: the session has no such terminal\n"},
@@ -180,7 +174,7 @@ func TestServedCommands(t *testing.T) {
 			t.Errorf("%s: showed %q and gave %q, want %q and %q", test.script, p.Call.Command, got, test.shown, test.want)
 		}
 	}
-	c.wantUnasked(fmt.Sprintf("with `{\"cwd\":%q}`; term pwd", r.home), "outside")
+	c.wantUnasked(fmt.Sprintf("with `{\"cwd\":%q}`; term pwd", r.Dir), "outside")
 	c.wantUnasked("with `{\"env\":[{\"name\":\"A;B\",\"value\":\"\"}]}`; term pwd", "name of a variable")
 	c.wantUnasked("term echo "+strings.Repeat("x", 101<<10), "over 100 KiB")
 	c.wantUnasked(`term ""`, "command is missing")
@@ -190,7 +184,7 @@ func TestTerminalEndsWithACancelItsSessionOrTheHost(t *testing.T) {
 	for name, end := range map[string]func(*client){
 		"cancel": func(c *client) {
 			c.Cancel()
-			if _, got := next[acpclient.TurnEnded](c); got != "signal killed\n" {
+			if _, got := scratch.Next[acpclient.TurnEnded](c.Chat); got != "signal killed\n" {
 				c.r.Errorf("the wait gave %q", got)
 			}
 		},
@@ -201,14 +195,14 @@ func TestTerminalEndsWithACancelItsSessionOrTheHost(t *testing.T) {
 			c, other := r.openFor("ann"), r.openFor("ann")
 			c.decide(c.consent("deaf; termstart `sleep 600 & echo $! >pid; wait`; touch started; termwait"), acpclient.AllowOnce)
 			var pid []byte
-			r.eventually("the command runs", func() bool {
-				_, err := os.Stat(r.path("work/started"))
-				pid, _ = os.ReadFile(r.path("work/pid"))
+			r.Eventually("the command runs", func() bool {
+				_, err := os.Stat(r.Path("work/started"))
+				pid, _ = os.ReadFile(r.Path("work/pid"))
 				return err == nil && len(pid) > 0
 			})
 			other.wantUnasked("termkill", "no such terminal")
 			end(c)
-			r.wantEnded(strings.TrimSpace(string(pid)))
+			r.WantEnded(strings.TrimSpace(string(pid)))
 		})
 	}
 }
@@ -216,9 +210,9 @@ func TestTerminalEndsWithACancelItsSessionOrTheHost(t *testing.T) {
 func TestServedCallsCannotSeeWhatIsolationHides(t *testing.T) {
 	r := servingRig(t)
 	r.needIsolation()
-	r.cfg.DataDir = r.path("work/data")
-	r.write("work/data/token", "hidden\n")
-	r.write("work/open", "visible\n")
+	r.Config.DataDir = r.Path("work/data")
+	r.Write("work/data/token", "hidden\n")
+	r.Write("work/open", "visible\n")
 	c := r.openFor("ann")
 	c.wantAllowed("term `cat open data/token 2>/dev/null`", "exit 1\noutput: visible\n")
 	c.wantUnasked("fsread data/token", "hidden")

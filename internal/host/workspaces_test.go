@@ -1,42 +1,32 @@
 package host
 
 import (
-	"errors"
 	"os"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/acpbot/acpbot/acpclient"
-	"github.com/acpbot/acpbot/internal/locale"
 )
-
-func (r *rig) wantPhrase(err error, want string) {
-	r.Helper()
-	if phrase, ok := errors.AsType[locale.Phrase](err); !ok || !strings.Contains(phrase.Error(), want) {
-		r.Errorf("got %v, want a phrase with %q", err, want)
-	}
-}
 
 func TestResolveDir(t *testing.T) {
 	r := newRig(t)
 	for _, dir := range []string{"work/my app/src", "work/shop", "work/..dots", "work-old", "shop/api", "outside/deep"} {
-		r.mkdir(dir)
+		r.Mkdir(dir)
 	}
-	r.write("work/file", "")
-	r.link("work/in", "my app/src")
-	r.link("work/out", "../outside/deep")
-	r.link("work/loop", "loop")
-	r.link("alias", "work")
-	r.cfg.Workspaces, r.cfg.Projects = []string{r.path("alias")}, map[string]string{"shop": r.path("shop")}
-	r.cfg.DataDir = r.path("work/data")
+	r.Write("work/file", "")
+	r.Link("work/in", "my app/src")
+	r.Link("work/out", "../outside/deep")
+	r.Link("work/loop", "loop")
+	r.Link("alias", "work")
+	r.Config.Workspaces, r.Config.Projects = []string{r.Path("alias")}, map[string]string{"shop": r.Path("shop")}
+	r.Config.DataDir = r.Path("work/data")
 
 	for typed, want := range map[string]string{
-		"": "work", ".": "work", "~/work/": "work", r.path("alias"): "work", "..dots": "work/..dots",
+		"": "work", ".": "work", "~/work/": "work", r.Path("alias"): "work", "..dots": "work/..dots",
 		"my app": "work/my app", "in": "work/my app/src", "in/..": "work/my app",
 		"shop": "shop", "shop/api": "shop/api", "~/shop": "shop", "./shop": "work/shop",
 	} {
-		if got, err := r.local().ResolveDir(t.Context(), typed); got != r.path(want) {
+		if got, err := r.local().ResolveDir(t.Context(), typed); got != r.Path(want) {
 			t.Errorf("%q: got %q, %v; want %s", typed, got, err, want)
 		}
 	}
@@ -48,46 +38,46 @@ func TestResolveDir(t *testing.T) {
 		"shpo": `the projects are "shop"`, "file": "is a file", "data": "hidden from agents",
 	} {
 		_, err := r.local().ResolveDir(t.Context(), typed)
-		r.wantPhrase(err, want)
+		r.WantPhrase(err, want)
 	}
 
-	r.check(os.RemoveAll(r.path("shop")))
-	r.link("shop", "outside")
+	r.Check(os.RemoveAll(r.Path("shop")))
+	r.Link("shop", "outside")
 	_, err := r.local().ResolveDir(t.Context(), "shop")
-	r.wantPhrase(err, outside)
+	r.WantPhrase(err, outside)
 }
 
 func TestResolveDirWithoutAWorkspace(t *testing.T) {
 	r := newRig(t)
-	r.cfg.Workspaces = nil
-	for _, typed := range []string{"", "app", r.work} {
+	r.Config.Workspaces = nil
+	for _, typed := range []string{"", "app", r.Work} {
 		_, err := r.local().ResolveDir(t.Context(), typed)
-		r.wantPhrase(err, "No workspace is set")
+		r.WantPhrase(err, "No workspace is set")
 	}
 }
 
 func TestResolvePaths(t *testing.T) {
 	r := newRig(t)
-	t.Chdir(r.work)
-	r.mkdir("work/src/deep")
-	r.link("work/in", "src/deep")
-	r.link("work/out", r.home)
-	r.link("work/dangling", "../new.txt")
-	r.link("work/innocent", ".env")
-	r.link("work/loop", "loop")
-	r.cfg.DataDir = r.path("work/data")
+	t.Chdir(r.Work)
+	r.Mkdir("work/src/deep")
+	r.Link("work/in", "src/deep")
+	r.Link("work/out", r.Dir)
+	r.Link("work/dangling", "../new.txt")
+	r.Link("work/innocent", ".env")
+	r.Link("work/loop", "loop")
+	r.Config.DataDir = r.Path("work/data")
 	inside := func(path string) acpclient.ResolvedPath { return acpclient.ResolvedPath{Inside: true, Path: path} }
-	outside := func(name string) acpclient.ResolvedPath { return acpclient.ResolvedPath{Path: r.path(name)} }
+	outside := func(name string) acpclient.ResolvedPath { return acpclient.ResolvedPath{Path: r.Path(name)} }
 
 	for _, test := range []struct {
 		dir, path string
 		want      acpclient.ResolvedPath
 	}{
-		{"", r.path("work/new/a.txt"), inside("new/a.txt")},
+		{"", r.Path("work/new/a.txt"), inside("new/a.txt")},
 		{"", "in/new.txt", inside("src/deep/new.txt")},
 		{"", "innocent", inside(".env")},
 		{"src", "../a.txt", inside("a.txt")},
-		{r.home, "a.txt", outside("a.txt")},
+		{r.Dir, "a.txt", outside("a.txt")},
 		{"", "out/new/a.txt", outside("new/a.txt")},
 		{"", "dangling", outside("new.txt")},
 		{"", "../work-old/a.txt", outside("work-old/a.txt")},
@@ -98,7 +88,7 @@ func TestResolvePaths(t *testing.T) {
 		{"", "data/db", outside("work/data/db")},
 		{"", "/proc/self/cwd/a.txt", acpclient.ResolvedPath{Path: "/proc/self/cwd/a.txt"}},
 	} {
-		got := r.local().workspaces().resolvePaths(r.work, acpclient.ToolCall{Dir: test.dir, Paths: []string{test.path}})
+		got := r.local().workspaces().resolvePaths(r.Work, acpclient.ToolCall{Dir: test.dir, Paths: []string{test.path}})
 		if !slices.Equal(got, []acpclient.ResolvedPath{test.want}) {
 			t.Errorf("%q in %q: got %v, want %v", test.path, test.dir, got, test.want)
 		}

@@ -15,9 +15,9 @@ import (
 // newWorktreeRig makes the workspace a repository with one commit, and then runs script in it.
 func newWorktreeRig(t *testing.T, script string) *rig {
 	r := newRig(t)
-	r.cfg.WorktreeDir = r.path("trees")
+	r.Config.WorktreeDir = r.Path("trees")
 	cmd := exec.CommandContext(t.Context(), "sh", "-ec", "git init -qb main; echo a >a; git add a; git -c user.name=U -c user.email=u@example.com commit -qm first\n"+script)
-	cmd.Dir, cmd.Env = r.work, []string{"HOME=" + r.home, "PATH=" + os.Getenv("PATH")}
+	cmd.Dir, cmd.Env = r.Work, []string{"HOME=" + r.Dir, "PATH=" + os.Getenv("PATH")}
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
@@ -26,8 +26,8 @@ func newWorktreeRig(t *testing.T, script string) *rig {
 
 func TestWorktreeIsOnlyForItsSession(t *testing.T) {
 	r := newWorktreeRig(t, "")
-	w, err := r.local().AddWorktree(t.Context(), "claude", r.work, "w")
-	r.check(err)
+	w, err := r.local().AddWorktree(t.Context(), "claude", r.Work, "w")
+	r.Check(err)
 	r.open(OpenRequest{Dir: w.Dir})
 	if media, err := r.local().ReadFile(t.Context(), w.Dir, "a"); err != nil || string(media.Data) != "a\n" {
 		t.Errorf("read %q, %v", media.Data, err)
@@ -35,13 +35,13 @@ func TestWorktreeIsOnlyForItsSession(t *testing.T) {
 	if _, err := r.local().ResolveDir(t.Context(), w.Dir); !errors.Is(err, locale.DirInWorktree) {
 		t.Errorf("typed: %v", err)
 	}
-	if _, err := r.local().ReadFile(t.Context(), r.cfg.WorktreeDir, "w/a"); !errors.Is(err, locale.DirOutside) {
+	if _, err := r.local().ReadFile(t.Context(), r.Config.WorktreeDir, "w/a"); !errors.Is(err, locale.DirOutside) {
 		t.Errorf("above the worktrees: %v", err)
 	}
-	if _, err := r.local().AddWorktree(t.Context(), "claude", r.work, "../w"); !errors.Is(err, locale.WorktreeBadName) {
+	if _, err := r.local().AddWorktree(t.Context(), "claude", r.Work, "../w"); !errors.Is(err, locale.WorktreeBadName) {
 		t.Errorf("bad name: %v", err)
 	}
-	w.Path = r.work
+	w.Path = r.Work
 	if _, err := r.local().ClearWorktree(t.Context(), "claude", w, true); !errors.Is(err, locale.WorktreeDirUnfit) {
 		t.Errorf("clearing the original: %v", err)
 	}
@@ -49,8 +49,8 @@ func TestWorktreeIsOnlyForItsSession(t *testing.T) {
 
 func TestWorktreeWithoutGit(t *testing.T) {
 	r := newWorktreeRig(t, "")
-	r.configure(func(a *config.Agent) { a.Env = map[string]string{"PATH": r.work} })
-	if _, err := r.local().AddWorktree(t.Context(), "claude", r.work, "w"); !errors.Is(err, locale.WorktreeNoGit) {
+	r.configure(func(a *config.Agent) { a.Env = map[string]string{"PATH": r.Work} })
+	if _, err := r.local().AddWorktree(t.Context(), "claude", r.Work, "w"); !errors.Is(err, locale.WorktreeNoGit) {
 		t.Error(err)
 	}
 }
@@ -66,24 +66,24 @@ func TestWorktreeRunsNoHooksAndIsolatesFilters(t *testing.T) {
 				git config commit.gpgSign true; git config gpg.program false
 				echo '* filter=peek' >.git/info/attributes
 				for way in clean smudge; do git config filter.peek.$way 'echo filter-$(cat "$HOME/data/hidden") >>"$HOME/ran"; cat'; done`)
-			r.write("data/hidden", "seen")
+			r.Write("data/hidden", "seen")
 			want := "filter-seen"
 			if isolated {
 				r.needIsolation()
 				want = "filter-"
 			}
-			w, err := r.local().AddWorktree(t.Context(), "claude", r.work, "w")
-			r.check(err)
-			r.write("trees/w/a", "changed")
+			w, err := r.local().AddWorktree(t.Context(), "claude", r.Work, "w")
+			r.Check(err)
+			r.Write("trees/w/a", "changed")
 			_, err = r.local().Merge(t.Context(), "claude", w, "Work")
-			r.check(err)
+			r.Check(err)
 			cleared, err := r.local().ClearWorktree(t.Context(), "claude", w, false)
-			r.check(err)
-			if text, _ := os.ReadFile(filepath.Join(r.work, "a")); string(text) != "changed" || cleared.Unmerged {
+			r.Check(err)
+			if text, _ := os.ReadFile(filepath.Join(r.Work, "a")); string(text) != "changed" || cleared.Unmerged {
 				t.Errorf("merged %q, cleared %+v", text, cleared)
 			}
-			ran, err := os.ReadFile(r.path("ran"))
-			r.check(err)
+			ran, err := os.ReadFile(r.Path("ran"))
+			r.Check(err)
 			for line := range strings.FieldsSeq(string(ran)) {
 				if line != want {
 					t.Fatalf("ran %q, want only %q", line, want)

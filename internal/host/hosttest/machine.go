@@ -12,9 +12,9 @@ import (
 )
 
 func testAgents(r *rig) {
-	planner := r.scripted()
+	planner := r.Scripted()
 	planner.Mode = "plan"
-	r.cfg.Agents["planner"], r.cfg.Agents["missing"] = planner, config.Agent{Command: []string{"no-such-harness"}}
+	r.Config.Agents["planner"], r.Config.Agents["missing"] = planner, config.Agent{Command: []string{"no-such-harness"}}
 	r.start()
 	agents := map[string]host.Agent{}
 	for _, a := range r.Agents() {
@@ -38,64 +38,64 @@ func testAgents(r *rig) {
 }
 
 func testDirectories(r *rig) {
-	r.mkdir("work/my app")
-	r.mkdir("shop/api")
-	r.write("work/file", "")
-	r.link("work/out", r.home)
-	r.cfg.Projects = map[string]string{"shop": r.path("shop")}
+	r.Mkdir("work/my app")
+	r.Mkdir("shop/api")
+	r.Write("work/file", "")
+	r.Link("work/out", r.Dir)
+	r.Config.Projects = map[string]string{"shop": r.Path("shop")}
 	r.start()
 	for typed, want := range map[string]string{"": "work", "my app": "work/my app", "~/work": "work", "shop/api": "shop/api"} {
-		if got, err := r.ResolveDir(r.Context(), typed); got != r.path(want) {
+		if got, err := r.ResolveDir(r.Context(), typed); got != r.Path(want) {
 			r.Errorf("%q: got %q, %v; want %s", typed, got, err, want)
 		}
 	}
 	for typed, want := range map[string]string{"out": "outside the workspaces", "shpo": `the projects are "shop"`, "file": "is a file"} {
 		_, err := r.ResolveDir(r.Context(), typed)
-		r.wantPhrase(err, want)
+		r.WantPhrase(err, want)
 	}
-	r.open(host.OpenRequest{Dir: r.path("shop/api")}).want("cwd", r.path("shop/api"))
+	r.open(host.OpenRequest{Dir: r.Path("shop/api")}).Want("cwd", r.Path("shop/api"))
 }
 
 func testProbe(r *rig) {
 	r.Setenv("ANTHROPIC_API_KEY", "dummy")
-	r.cfg.Agents["signed-out"] = r.scripted("-signed-out=/absent")
+	r.Config.Agents["signed-out"] = r.Scripted("-signed-out=/absent")
 	r.start()
 	probed, err := r.Probe(r.Context(), agentName)
 	if err != nil || probed.Info.Name != "scriptedagent" || !slices.Contains(probed.KeyVariables, "ANTHROPIC_API_KEY") {
 		r.Errorf("got %+v, %v", probed, err)
 	}
 	_, err = r.Probe(r.Context(), "signed-out")
-	r.wantFailure(err, acpclient.SignedOut, "")
+	r.WantFailure(err, acpclient.SignedOut, "")
 	_, err = r.Probe(r.Context(), "nobody")
-	r.wantPhrase(err, `no agent "nobody"`)
+	r.WantPhrase(err, `no agent "nobody"`)
 }
 
 func testPast(r *rig) {
-	r.mkdir("work/sub")
-	r.link("work/out", r.home)
+	r.Mkdir("work/sub")
+	r.Link("work/out", r.Dir)
 	var flags []string
 	for id, dir := range map[string]string{
-		"a": r.work, "b": r.home, "c": r.path("work/out"), "d": r.path("work/gone"), "e": "sub", "f": r.path("work/sub"),
+		"a": r.Work, "b": r.Dir, "c": r.Path("work/out"), "d": r.Path("work/gone"), "e": "sub", "f": r.Path("work/sub"),
 	} {
 		flags = append(flags, "-past", id+","+dir+",title "+id)
 	}
 	r.start(flags...)
 	r.openNew() // it has no prompt, and is not listed
-	r.check(os.Chtimes(r.path(".scriptedagent/a"), time.Time{}, time.Unix(1000, 0)))
+	r.Check(os.Chtimes(r.Path(".scriptedagent/a"), time.Time{}, time.Unix(1000, 0)))
 
 	past, err := r.Past(r.Context(), agentName, "", false)
-	r.check(err)
+	r.Check(err)
 	if len(past) != 2 || past[0].Title != "title f" || past[1].Title != "title a" {
 		r.Fatalf("got %+v", past)
 	}
-	r.open(host.OpenRequest{Resume: past[0].ID, Dir: past[0].Dir}).want("history", "history:\ntitle f")
+	r.open(host.OpenRequest{Resume: past[0].ID, Dir: past[0].Dir}).Want("history", "history:\ntitle f")
 }
 
 func testPastByDirectory(r *rig) {
-	r.mkdir("work/sub")
-	agent := r.scripted("-past", "a,"+r.path("work/sub")+",hello")
+	r.Mkdir("work/sub")
+	agent := r.Scripted("-past", "a,"+r.Path("work/sub")+",hello")
 	agent.Harness = "qwen"
-	r.cfg.Agents["qwen"] = agent
+	r.Config.Agents["qwen"] = agent
 	r.start()
 	if past, err := r.Past(r.Context(), "qwen", "", false); len(past) != 1 {
 		r.Errorf("got %v, %v", past, err)
@@ -105,5 +105,5 @@ func testPastByDirectory(r *rig) {
 func testPastNotOffered(r *rig) {
 	r.start("-no-list")
 	_, err := r.Past(r.Context(), agentName, "", false)
-	r.wantPhrase(err, "claude cannot list")
+	r.WantPhrase(err, "claude cannot list")
 }
