@@ -2,6 +2,7 @@ package discord
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"reflect"
 	"slices"
@@ -111,7 +112,7 @@ func (g *gateway) onCommand(ctx context.Context, i interaction, event chat.Event
 		r = completions(chosen, g.menu.Complete(event.From, event.Conversation, chosen+typed))
 	} else {
 		event.Message = &chat.Message{Text: strings.TrimSpace("/acp " + chosen + typed), Mentioned: true}
-		if err := g.inbox.Put(ctx, event); err != nil {
+		if err := errors.Join(g.inbox.Put(ctx, event), g.store(ctx)); err != nil {
 			return err
 		}
 		r = response{discordgo.InteractionResponseChannelMessageWithSource, private(plain(event.Message.Text))}

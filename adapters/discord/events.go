@@ -14,8 +14,11 @@ import (
 
 var errMalformed = errors.New("malformed event")
 
-// dispatch counts an event only once it is stored, so that a resumed connection brings it again if not.
+// dispatch does not count an event that fails, so that a resumed connection brings it again.
 func (g *gateway) dispatch(ctx context.Context, f frame) (err error) {
+	if len(g.inbox.events) == 0 {
+		g.inbox.after = g.session.sequence
+	}
 	switch f.Type {
 	case "READY":
 		err = handle(ctx, f, g.onReady)

@@ -36,7 +36,7 @@ const (
 type session struct {
 	ID      string `json:"session_id"`
 	Address string `json:"resume_gateway_url"`
-	// sequence is the number of the last event that is on disk, or that needed no storing.
+	// sequence is the number of the last event that is on disk or in the batch, or that needed no storing.
 	sequence int64
 	attempts int
 }
@@ -44,7 +44,7 @@ type session struct {
 // A gateway is the state of one Run.
 type gateway struct {
 	*adapter
-	inbox      chat.Inbox
+	inbox      *batch
 	session    session
 	registered bool
 	// served holds the IDs of the latest interactions.
@@ -54,7 +54,7 @@ type gateway struct {
 func (a *adapter) Run(ctx context.Context, inbox chat.Inbox) error {
 	defer a.client.CloseIdleConnections()
 	defer a.answers.Wait()
-	g := &gateway{adapter: a, inbox: a.link.Inbox(inbox, locale.DiscordNotStored)}
+	g := &gateway{adapter: a, inbox: &batch{Inbox: a.link.Inbox(inbox, locale.DiscordNotStored)}}
 	a.link.Keep(ctx, a.log, diagnose, func() error {
 		err := g.connect(ctx)
 		switch {

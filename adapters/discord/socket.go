@@ -35,9 +35,14 @@ const (
 	intents = discordgo.IntentGuilds | discordgo.IntentGuildMessages | discordgo.IntentDirectMessages | discordgo.IntentMessageContent
 	// patience is how long a new connection may go without an event.
 	patience = 30 * time.Second
+	// readAhead is how many frames may come during a write, and how many events may share the next.
+	readAhead = 256
 )
 
-var errSessionRefused = errors.New("the Gateway refused the session")
+var (
+	errSessionRefused = errors.New("the Gateway refused the session")
+	errNoMoreFrames   = errors.New("the connection has ended")
+)
 
 type frame struct {
 	Op       opcode          `json:"op"`
@@ -73,7 +78,16 @@ func (s *socket) serve(run context.Context) error {
 		return err
 	}
 	helpers.Go(func() { end(s.keepBeating(ctx, interval)) })
-	err = s.listen(run)
+	frames := make(chan frame, readAhead)
+	var broken error
+	helpers.Go(func() {
+		defer close(frames)
+		broken = s.read(ctx, frames)
+	})
+	err = s.listen(run, frames)
+	if errors.Is(err, errNoMoreFrames) {
+		err = broken
+	}
 	return cmp.Or(context.Cause(ctx), err)
 }
 
@@ -113,7 +127,8 @@ func (s *socket) greet() (time.Duration, error) {
 	}{s.token, intents, properties{runtime.GOOS, "acpbot", "acpbot"}})
 }
 
-func (s *socket) listen(ctx context.Context) error {
+// read passes frames on until the connection fails. It sees to the heartbeat itself, which a slow disk thus does not upset.
+func (s *socket) read(ctx context.Context, frames chan<- frame) error {
 	for {
 		_, data, err := s.conn.ReadMessage()
 		if err != nil {
@@ -128,11 +143,30 @@ func (s *socket) listen(ctx context.Context) error {
 		case opDispatch:
 			s.received.Store(f.Sequence)
 			// From the first event on, the heartbeat watches the connection.
-			err = errors.Join(s.conn.SetReadDeadline(time.Time{}), s.dispatch(ctx, f))
+			err = s.conn.SetReadDeadline(time.Time{})
 		case opHeartbeat:
 			err = s.beat()
 		case opHeartbeatAck:
 			s.unanswered.Store(false)
+		}
+		if err != nil {
+			return err
+		}
+		select {
+		case frames <- f:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// listen acts on frames in their order, and stores their events whenever no more are waiting.
+func (s *socket) listen(ctx context.Context, frames <-chan frame) (err error) {
+	defer func() { err = cmp.Or(s.store(ctx), err) }()
+	for f := range frames {
+		switch f.Op {
+		case opDispatch:
+			err = s.dispatch(ctx, f)
 		case opReconnect:
 			return nil
 		case opInvalidSession:
@@ -141,10 +175,14 @@ func (s *socket) listen(ctx context.Context) error {
 			}
 			return errSessionRefused
 		}
+		if err == nil && (len(frames) == 0 || len(s.inbox.events) >= readAhead) {
+			err = s.store(ctx)
+		}
 		if err != nil {
 			return err
 		}
 	}
+	return errNoMoreFrames
 }
 
 // keepBeating fails if a heartbeat has no answer when the next is due.

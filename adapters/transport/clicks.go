@@ -39,6 +39,9 @@ func (c *Clicks[A]) Put(ctx context.Context, inbox chat.Inbox, click chat.Event,
 	return err
 }
 
+// Drop leaves a click unacknowledged, since it was not stored after all.
+func (c *Clicks[A]) Drop(ref string) { c.held.Delete(ref) }
+
 // Answer acknowledges a click with a. It reports false if the click is not held:
 // it was acknowledged already, or came to an earlier run.
 func (c *Clicks[A]) Answer(ref string, a A) (held bool, err error) {
