@@ -140,6 +140,20 @@ func TestGitCloseAsksBeforeDeletingIgnoredFiles(t *testing.T) {
 	}
 }
 
+func TestGitCloseKeepsACommitThatWasResetAway(t *testing.T) {
+	t.Parallel()
+	bot := startInRepository(t)
+	dm := bot.DM(rig.User).Spawn("--worktree")
+	tree := onlyWorktree(t, bot)
+	bot.Git(tree, "commit", "--allow-empty", "-m", "second thoughts")
+	bot.Git(tree, "reset", "HEAD~")
+	dm.Say("/acp close").Want("are kept", "git log --glob=refs/acpbot/"+filepath.Base(tree))
+	wantNoWorktree(t, bot)
+	if log := bot.Git("", "log", "--glob=refs/acpbot/"+filepath.Base(tree)); !strings.Contains(log, "second thoughts") {
+		t.Errorf("the command shows %q", log)
+	}
+}
+
 func TestGitFailedSpawnLeavesNoWorktree(t *testing.T) {
 	t.Parallel()
 	bot := startInRepository(t, rig.AgentFlags("-signed-out", "/no/such/file"))
