@@ -246,8 +246,8 @@ func TestAConversationWithLiveMessagesIsFetchedFirst(t *testing.T) {
 }
 
 func TestAnEndlessRateLimitKeepsNoOtherPlaceFromBeingFetched(t *testing.T) {
-	inWorld(t, []string{"a", "b"}, func(w *world) {
-		w.fail("a", &chat.RateLimitError{RetryAfter: time.Hour})
+	inWorld(t, []string{"limited", "b"}, func(w *world) {
+		w.fail("limited", &chat.RateLimitError{RetryAfter: time.Hour})
 		w.miss("b", "missed")
 		w.connect()
 		w.want(6*time.Second, "missed")
