@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/commands"
 	"github.com/acpbot/acpbot/internal/store"
 )
 
@@ -22,6 +23,11 @@ const live, late arrival = true, false
 type entry struct {
 	store.Incoming
 	came arrival
+}
+
+// urgent reports whether it may pass a download.
+func (in entry) urgent() bool {
+	return in.came == live && in.Event.Message != nil && commands.Urgent(in.Event.Message)
 }
 
 // A lane handles events in order. Its goroutine lives while there are any.
@@ -92,8 +98,22 @@ func (l *lane) takeOldest() entry {
 	}
 	in := l.waiting[0]
 	l.waiting, l.mixed, l.hold = l.waiting[1:], false, hold{}
-	l.downloading = in.Event.Message != nil && len(in.Event.Message.Attachments) > 0
+	if m := in.Event.Message; m != nil && len(m.Attachments) > 0 && !l.key.express {
+		l.beginDownload()
+	}
 	return in
+}
+
+// beginDownload sends urgent commands to the express lane, also those that came together with the file.
+func (l *lane) beginDownload() {
+	l.downloading = true
+	l.waiting = slices.DeleteFunc(l.waiting, func(in entry) bool {
+		urgent := in.urgent()
+		if urgent {
+			l.router.laneFor(in).add(in)
+		}
+		return urgent
+	})
 }
 
 func (l *lane) take(i int) entry {

@@ -72,25 +72,26 @@ func (r *Router) enqueue(events []store.Incoming, came arrival) {
 	if r.ctx.Err() != nil {
 		return
 	}
-	for _, in := range events {
-		key := r.laneFor(in.Event)
-		l := r.lanes[key]
-		if l == nil {
-			l = &lane{router: r, key: key, grown: make(chan struct{}, 1), done: make(chan struct{})}
-			r.lanes[key] = l
-			r.running.Go(l.run)
-		}
-		l.add(entry{in, came})
+	for _, stored := range events {
+		in := entry{stored, came}
+		r.laneFor(in).add(in)
 	}
 }
 
-func (r *Router) laneFor(e chat.Event) laneKey {
-	key := laneKey{conversation: e.Conversation}
+// laneFor returns the lane that an event belongs in, which it starts if need be. The caller holds r.mu.
+func (r *Router) laneFor(in entry) *lane {
+	key := laneKey{conversation: in.Event.Conversation}
 	switch l := r.lanes[key]; {
-	case e.Click != nil, e.Message != nil && l != nil && l.downloading && commands.Urgent(e.Message):
+	case in.Event.Click != nil, l != nil && l.downloading && in.urgent():
 		key.express = true
-	case e.Moved != nil:
-		key.conversation.Chat = e.Moved.To // ahead of what is said under the new ID
+	case in.Event.Moved != nil:
+		key.conversation.Chat = in.Event.Moved.To // ahead of what is said under the new ID
 	}
-	return key
+	l := r.lanes[key]
+	if l == nil {
+		l = &lane{router: r, key: key, grown: make(chan struct{}, 1), done: make(chan struct{})}
+		r.lanes[key] = l
+		r.running.Go(l.run)
+	}
+	return l
 }
