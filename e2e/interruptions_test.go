@@ -27,7 +27,7 @@ func TestUrgentCommandsPassADownloadAndPromptsDoNot(t *testing.T) {
 	dm.Say("/acp status").Want("Queue: 0")
 	dm.Say("later")
 	card := dm.Say("/acp answer " + requestOn(question) + " this").Card()
-	dm.Say("/acp approve " + requestOn(card)).Want("allowed yes")
+	dm.Say("/acp approve " + requestOn(card)).Want("Allowed.")
 	dm.Say("/acp cancel").Want("Cancelled by")
 	lift()
 	said.Want("echo: see this").After().Want("echo: later")
