@@ -53,7 +53,7 @@ func (s *Session) receiveWork(u *wireUpdate) {
 	case "plan":
 		steps := make([]Step, len(u.Entries))
 		for i, entry := range u.Entries {
-			steps[i] = Step{Text: entry.Content, Status: entry.Status.or(Pending)}
+			steps[i] = Step{Text: entry.Content, Status: entry.Status.or(Pending), Priority: entry.Priority}
 		}
 		s.deliver(Plan{Steps: steps})
 	case "user_message_chunk":

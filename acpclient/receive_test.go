@@ -36,8 +36,8 @@ func TestEveryKindOfUpdate(t *testing.T) {
 				acpclient.ToolCall{ID: "n", Title: "search", Kind: acpclient.ToolOther, Status: acpclient.Pending},
 			},
 			{
-				"plan", `"entries":[{"content":"a","status":"completed"},{"content":"b","status":"future"}]`,
-				acpclient.Plan{Steps: []acpclient.Step{{Text: "a", Status: acpclient.Completed}, {Text: "b", Status: acpclient.Pending}}},
+				"plan", `"entries":[{"content":"a","status":"completed","priority":"high"},{"content":"b","status":"future"}]`,
+				acpclient.Plan{Steps: []acpclient.Step{{Text: "a", Status: acpclient.Completed, Priority: acpclient.High}, {Text: "b", Status: acpclient.Pending}}},
 			},
 			{
 				"available_commands_update", `"availableCommands":[{"name":"compact","description":"d"}]`,

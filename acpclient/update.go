@@ -80,9 +80,19 @@ const (
 
 // A Step is one entry of a plan.
 type Step struct {
-	Text   string `json:"text"`
-	Status Status `json:"status"`
+	Text     string   `json:"text"`
+	Status   Status   `json:"status"`
+	Priority Priority `json:"priority,omitempty"`
 }
+
+// Priority is how much a step matters, as the harness puts it.
+type Priority string
+
+// The priorities besides the usual one.
+const (
+	High Priority = "high"
+	Low  Priority = "low"
+)
 
 // A Command is one of the harness's own slash commands.
 type Command struct {

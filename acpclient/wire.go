@@ -36,8 +36,9 @@ type wireUpdate struct {
 	Type      string `json:"sessionUpdate"`
 	MessageID string `json:"messageId"`
 	Entries   []struct {
-		Content string `json:"content"`
-		Status  Status `json:"status"`
+		Content  string   `json:"content"`
+		Status   Status   `json:"status"`
+		Priority Priority `json:"priority"`
 	} `json:"entries"`
 	Commands      []Command    `json:"availableCommands"`
 	Mode          string       `json:"currentModeId"`

@@ -145,6 +145,9 @@ func plan(steps []acpclient.Step) acp.SessionUpdate {
 		if step.Status == acpclient.InProgress || step.Status == acpclient.Completed {
 			entries[i].Status = acp.PlanEntryStatus(step.Status)
 		}
+		if step.Priority == acpclient.High || step.Priority == acpclient.Low {
+			entries[i].Priority = acp.PlanEntryPriority(step.Priority)
+		}
 	}
 	return acp.UpdatePlan(entries...)
 }
