@@ -2,6 +2,7 @@ package acpclient
 
 import (
 	"io"
+	"runtime"
 	"sync"
 	"time"
 )
@@ -35,6 +36,12 @@ func newWriter(stdin io.WriteCloser) *writer {
 }
 
 func (w *writer) writeLine(line []byte) {
+	w.queue(line)
+	// The scheduler would run first whatever the sender wakes next, such as the edit of a card.
+	runtime.Gosched()
+}
+
+func (w *writer) queue(line []byte) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	switch {

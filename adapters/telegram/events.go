@@ -10,8 +10,29 @@ import (
 	"github.com/acpbot/acpbot/chat"
 )
 
+// An update has the kinds that acpbot asks for.
+type update struct {
+	ID           int64                     `json:"update_id"`
+	Message      *models.Message           `json:"message"`
+	Click        *click                    `json:"callback_query"`
+	MyChatMember *models.ChatMemberUpdated `json:"my_chat_member"`
+}
+
+// A click leaves out the text and buttons of its message, which the SDK's type reads several times over.
+type click struct {
+	ID   string      `json:"id"`
+	From models.User `json:"from"`
+	Data string      `json:"data"`
+	On   struct {
+		ID      int         `json:"message_id"`
+		Chat    models.Chat `json:"chat"`
+		InTopic bool        `json:"is_topic_message"`
+		Thread  int         `json:"message_thread_id"`
+	} `json:"message"`
+}
+
 // eventOf returns the event in an update, if it holds one that the core should see.
-func eventOf(update *models.Update, me *models.User) (event chat.Event, ok bool) {
+func eventOf(update *update, me *models.User) (event chat.Event, ok bool) {
 	switch m := update.Message; {
 	case m != nil && m.MigrateToChatID != 0:
 		return movedEvent(m.Chat.ID, m.MigrateToChatID, m.Date), true
@@ -19,8 +40,8 @@ func eventOf(update *models.Update, me *models.User) (event chat.Event, ok bool)
 		return movedEvent(m.MigrateFromChatID, m.Chat.ID, m.Date), true
 	case m != nil:
 		event, ok = messageEvent(m, me)
-	case update.CallbackQuery != nil:
-		event, ok = clickEvent(update.CallbackQuery)
+	case update.Click != nil:
+		event, ok = clickEvent(update.Click)
 	case update.MyChatMember != nil:
 		event, ok = removalEvent(update.MyChatMember)
 	}
@@ -65,18 +86,13 @@ func messageEvent(m *models.Message, me *models.User) (chat.Event, bool) {
 }
 
 // clickEvent is dated on arrival: a click has no date, and Telegram keeps one only briefly.
-func clickEvent(query *models.CallbackQuery) (chat.Event, bool) {
-	m := query.Message.Message
-	if gone := query.Message.InaccessibleMessage; gone != nil {
-		m = &models.Message{ID: gone.MessageID, Chat: gone.Chat}
+func clickEvent(c *click) (chat.Event, bool) {
+	event := eventIn(&c.On.Chat, &c.From, time.Now())
+	if c.On.InTopic {
+		event.Conversation.Thread = idOf[chat.ThreadID](c.On.Thread)
 	}
-	if m == nil || query.From.IsBot {
-		return chat.Event{}, false
-	}
-	event := eventIn(&m.Chat, &query.From, time.Now())
-	event.Conversation.Thread = topicOf(m)
-	event.Click = &chat.Click{Ref: query.ID, Message: idOf[chat.MessageID](m.ID), Action: chat.Action(query.Data)}
-	return event, true
+	event.Click = &chat.Click{Ref: c.ID, Message: idOf[chat.MessageID](c.On.ID), Action: chat.Action(c.Data)}
+	return event, c.On.Chat.ID != 0 && !c.From.IsBot
 }
 
 func removalEvent(change *models.ChatMemberUpdated) (chat.Event, bool) {

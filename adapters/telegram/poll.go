@@ -72,18 +72,18 @@ func (p *poller) poll(ctx context.Context, wait time.Duration) error {
 	var offset int64
 	var events []chat.Event
 	for _, raw := range batch {
-		var update models.Update
-		if err := json.Unmarshal(raw, &update); err != nil {
+		var u update
+		if err := json.Unmarshal(raw, &u); err != nil {
 			var id struct {
 				ID int64 `json:"update_id"`
 			}
 			_ = json.Unmarshal(raw, &id) // Without an ID, the updates after it confirm it.
-			update = models.Update{ID: id.ID}
+			u = update{ID: id.ID}
 			p.log.Warn("skipping a malformed Telegram update", "update", id.ID, "error", err)
 		}
-		offset = max(offset, update.ID+1)
-		if event, ok := eventOf(&update, p.me); ok {
-			events = append(events, p.asSubmission(event, update.Message))
+		offset = max(offset, u.ID+1)
+		if event, ok := eventOf(&u, p.me); ok {
+			events = append(events, p.asSubmission(event, u.Message))
 		}
 	}
 	if len(batch) > 0 && offset == 1 {

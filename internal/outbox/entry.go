@@ -7,8 +7,12 @@ import (
 	"github.com/acpbot/acpbot/internal/store"
 )
 
-// quietDelay holds back the start of a quiet preview. A tool call's card follows it at once, and should have the first send.
-const quietDelay = 20 * time.Millisecond
+const (
+	// quietDelay holds back the start of a quiet preview. A tool call's card follows it at once, and should have the first send.
+	quietDelay = 20 * time.Millisecond
+	// commitTime is more than a commit takes on a disk that works.
+	commitTime = 50 * time.Millisecond
+)
 
 // A grade says how much a version matters.
 type grade int
@@ -86,6 +90,15 @@ func (o *Outbox) want(m Message, g grade, row store.ID) {
 		l.entries = append(l.entries, e)
 	}
 	l.woken.ring()
+}
+
+// supersede holds a message's preview back for the version that is being stored, which would else wait behind its call.
+func (o *Outbox) supersede(key string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if e := o.entries[key]; e != nil && !e.wanted.urgent() {
+		e.due = time.Now().Add(commitTime)
+	}
 }
 
 // urgent reports whether a stored version waits for this one to show.

@@ -121,6 +121,7 @@ func (o *Outbox) Put(b *store.Batch, m Message) {
 	if m.Key == "" {
 		m.Key = rand.Text()
 	}
+	o.supersede(m.Key)
 	id := o.store.NewID()
 	b.AddOutgoing(store.Outgoing{ID: id, Key: m.Key, To: m.To, View: m.View, Open: m.Open, Replaces: m.Replaces})
 	b.After(func() {

@@ -94,6 +94,23 @@ func TestRateLimitSilencesTheChat(t *testing.T) {
 	}
 }
 
+func TestPreviewYieldsToTheVersionThatIsBeingStored(t *testing.T) {
+	run(t, func(t *testing.T, f *fixture) {
+		f.Fail(&chat.RateLimitError{RetryAfter: time.Second})
+		f.Outbox.Stream("a", outboxtest.DM, chat.View{Markdown: "Hel"})
+		time.Sleep(time.Second - time.Millisecond)
+
+		var b store.Batch
+		f.Put(&b, outbox.Message{Key: "a", To: outboxtest.DM, View: chat.View{Markdown: "Hello"}})
+		time.Sleep(2 * time.Millisecond) // the limit ends during the commit
+		f.check(f.db.Commit(&b))
+		f.want("Hello")
+		if calls := f.Calls(); len(calls) != 2 {
+			t.Errorf("want the refused preview and the message, got %v", calls)
+		}
+	})
+}
+
 func TestRetriesBackOffAndKeepTheOrder(t *testing.T) {
 	run(t, func(t *testing.T, f *fixture) {
 		f.Fail(slices.Repeat([]error{errors.New("down")}, 12)...)
