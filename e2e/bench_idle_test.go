@@ -10,6 +10,7 @@ import (
 // BenchmarkIdle reports what a bot on every platform costs while nothing happens: when new, and once
 // its only session is suspended. A peer is on Telegram alone, and is measured only when new.
 func BenchmarkIdle(b *testing.B) {
+	rig.Uncache(b, rig.Binary(b))
 	b.Run("new/bot=acpbot", func(b *testing.B) { reportIdle(b, startEverywhere(b)) })
 	if rig.HasPeer() {
 		b.Run("new/bot=peer", func(b *testing.B) {
@@ -34,7 +35,7 @@ func startEverywhere(b *testing.B, options ...rig.Option) *rig.Bot {
 }
 
 func reportIdle(b *testing.B, bot *rig.Bot) {
-	settle(b, bot, 100*time.Millisecond)
+	settle(b, bot, 4*time.Second) // past the return of free memory
 	before := bot.Process()
 	wakeups := before.Wakeups()
 	for b.Loop() {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -128,6 +129,7 @@ func (r *run) serve(stopping context.Context, hangups <-chan os.Signal, out io.W
 			}
 		})
 	}
+	wg.Go(func() { inLulls(stopping, env.Sessions.Journal.Next, debug.FreeOSMemory) }) // the runtime would take minutes
 	wg.Go(func() { env.RunSchedules(stopping) })
 	wg.Go(func() { pruneDaily(stopping, r.log, r.prune) })
 	reloadOn(stopping, hangups, r.log, r.reload)

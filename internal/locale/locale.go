@@ -41,13 +41,16 @@ func Choose(tags ...string) Language {
 // A Phrase is a text with its arguments, not yet in any language. It is also an
 // error, so that a failure can be told in the reader's language.
 type Phrase struct {
-	english, chinese string
-	args             []any
+	// wording is nil in the zero Phrase. As a pointer it keeps a phrase small enough for registers, and the program with it.
+	wording *wording
+	args    []any
 }
+
+type wording struct{ english, chinese string }
 
 // New defines a text.
 func New(english, chinese string) Phrase {
-	return Phrase{english: english, chinese: chinese}
+	return Phrase{wording: &wording{english, chinese}}
 }
 
 // With returns the text with arguments. Phrases among them follow its language.
@@ -59,7 +62,7 @@ func (p Phrase) With(args ...any) Phrase {
 // Is reports whether target is the same text, whatever the arguments.
 func (p Phrase) Is(target error) bool {
 	other, ok := target.(Phrase)
-	return ok && other.english == p.english
+	return ok && other.in(English) == p.in(English)
 }
 
 // Of returns the phrase that err is or wraps, or else its message as a phrase.
@@ -92,11 +95,19 @@ func join(lang Language, markup bool, lines []Phrase) string {
 
 func (p Phrase) Error() string { return p.Plain(English) }
 
-func (p Phrase) format(lang Language, markup bool) string {
-	text := p.english
-	if lang == Chinese {
-		text = p.chinese
+func (p Phrase) in(lang Language) string {
+	switch {
+	case p.wording == nil:
+		return ""
+	case lang == Chinese:
+		return p.wording.chinese
+	default:
+		return p.wording.english
 	}
+}
+
+func (p Phrase) format(lang Language, markup bool) string {
+	text := p.in(lang)
 	if !markup {
 		text = strings.NewReplacer("**", "", "`", `"`).Replace(text)
 	}

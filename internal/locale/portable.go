@@ -22,7 +22,7 @@ type Portable struct {
 
 // Portable returns the phrase as plain data.
 func (p Phrase) Portable() Portable {
-	portable := Portable{English: p.english, Chinese: p.chinese}
+	portable := Portable{English: p.in(English), Chinese: p.in(Chinese)}
 	for _, arg := range p.args {
 		if err, ok := arg.(error); ok {
 			portable.Args = append(portable.Args, Of(err).Portable())

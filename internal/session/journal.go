@@ -2,6 +2,7 @@ package session
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"sync"
 	"time"
@@ -78,6 +79,9 @@ func (j *Journal) After(n int) Excerpt {
 	skip := min(max(0, n-j.dropped), len(j.entries))
 	return Excerpt{slices.Clone(j.entries[skip:]), n < j.dropped, j.dropped + len(j.entries), j.grown}
 }
+
+// Next returns a channel that the next entry closes.
+func (j *Journal) Next() <-chan struct{} { return j.After(math.MaxInt).Grown }
 
 // Counts returns how many entries of each kind there have been.
 func (j *Journal) Counts() map[string]int {

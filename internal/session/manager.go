@@ -11,7 +11,6 @@ import (
 	"context"
 	"log/slog"
 	"maps"
-	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -104,7 +103,7 @@ func NewManager(cfg config.Current, db *store.Store, hosts host.Hosts, watch Wat
 func (m *Manager) Drain(ctx context.Context) {
 	m.draining.Store(true)
 	for {
-		grown := m.Journal.After(math.MaxInt).Grown
+		grown := m.Journal.Next()
 		if !slices.ContainsFunc(slices.Collect(maps.Values(m.Active())), func(s State) bool { return s != Idle && s != Suspended }) {
 			return
 		}
