@@ -166,3 +166,19 @@ func TestHarnessCannotTurnOnAnOptionThatAllowsAll(t *testing.T) {
 	dm.Say(report("allow_all", false) + report("allow_all", true) + "say loose").Want(looseningUndone)
 	dm.Say("hello").Want("did not take allow_all = false") // it was asked to, but has no such option
 }
+
+func TestWaitingPromptHasNoMoreRightsThanItsPersonHasAtItsTurn(t *testing.T) {
+	t.Parallel()
+	bot := rig.Start(t, rig.AgentFlags("-commands", "permissions"))
+	admin, demoted, id := bot.DM(rig.Admin), bot.DM(rig.User), string(bot.ID(rig.User))
+	admin.Say("/acp users add --admin " + id).Want("is now an admin")
+	demoted.Spawn().Say("say Waiting; wait go").WantShown("Waiting")
+	waiting := demoted.Say("/permissions allow")
+	demoted.Say("harmless")
+	demoted.Say("/acp queue").Want("/permissions allow", "harmless")
+	admin.Say("/acp users remove " + id).Want("stays a user")
+	bot.WriteFile("go", "")
+	waiting.Want("echo: harmless")
+	waiting.WantNo("echo: /permissions")
+	waiting.Want("discarded")
+}

@@ -17,7 +17,6 @@ import (
 	"github.com/acpbot/acpbot/internal/event"
 	"github.com/acpbot/acpbot/internal/gateway"
 	"github.com/acpbot/acpbot/internal/outbox"
-	"github.com/acpbot/acpbot/internal/policy"
 	"github.com/acpbot/acpbot/internal/present"
 	"github.com/acpbot/acpbot/internal/router"
 	"github.com/acpbot/acpbot/internal/session"
@@ -65,7 +64,7 @@ func (in *Installation) Run(ctx context.Context, out io.Writer) error {
 		return err
 	}
 	r.env.Sessions.Vacated, r.env.Sessions.Tools = r.env.Tidy, r.env.ServeTool
-	r.env.Sessions.Permitted = func(u chat.User) bool { return d.Roster.Caller(u).Role > policy.Stranger }
+	r.env.Sessions.Caller = d.Roster.Caller
 	if r.gateway, err = gateway.Listen(r.env, presenter, gateway.Web{Page: page.Handler(), Chat: browser.Handler(), HTML: web.HTML}); err != nil {
 		return err
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/acpbot/acpbot/internal/event"
 	"github.com/acpbot/acpbot/internal/host"
 	"github.com/acpbot/acpbot/internal/locale"
+	"github.com/acpbot/acpbot/internal/policy"
 	"github.com/acpbot/acpbot/internal/store"
 )
 
@@ -51,8 +52,8 @@ type Manager struct {
 	feed    feed
 	// Tools must be set before any session runs, if the configuration offers some.
 	Tools ServeTool
-	// Permitted, if set, reports whether the sender of a waiting prompt may still have it run.
-	Permitted func(chat.User) bool
+	// Caller, if set, tells what rights the sender of a waiting prompt has by now.
+	Caller func(chat.User) policy.Caller
 	// Vacated, if set, is told of each session that has closed without a call of Close.
 	Vacated func(event.SessionID)
 

@@ -51,6 +51,12 @@ func permitted(prompts []event.Prompt) error {
 	return nil
 }
 
+// forfeited reports whether a waiting prompt's sender has lost the right to send it.
+func (a *actor) forfeited(w store.Waiting) bool {
+	role := a.Caller(w.Prompt.Origin.From).Role
+	return role == policy.Stranger || role != policy.Admin && policy.LoosensHarness(w.Prompt.Text)
+}
+
 // Remove discards one waiting prompt, for its sender or whoever controls the session.
 func (m *Manager) Remove(b *store.Batch, id event.SessionID, waiting store.ID, by policy.Caller) error {
 	return m.do(b, id, func(a *actor) error {
@@ -97,8 +103,8 @@ func (a *actor) advance() {
 	if a.row.Closed || a.ctx.Err() != nil {
 		return
 	}
-	if a.free() && len(a.queue) > 0 && a.Permitted != nil {
-		a.discard(func(w store.Waiting) bool { return !a.Permitted(w.Prompt.Origin.From) })
+	if a.free() && len(a.queue) > 0 && a.Caller != nil {
+		a.discard(a.forfeited)
 	}
 	if a.free() && len(a.queue) > 0 {
 		next := a.queue[0]
