@@ -29,6 +29,12 @@ func (c *call) handoff() error {
 	case !agent.Installed:
 		return notInstalled(c.hostOf(s), agent)
 	}
+	// A turn that ended while the transcript is read would be missing from it.
+	if status, err := c.Sessions.Status(s.ID); err != nil {
+		return err
+	} else if status.Turn != 0 {
+		return locale.SessionBusy
+	}
 	c.Sessions.AwaitReview(c.ctx, s.ID)
 	briefing, whole, err := c.briefing(s)
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/acpbot/acpbot/acpclient"
 	"github.com/acpbot/acpbot/chat"
+	"github.com/acpbot/acpbot/commands"
 	"github.com/acpbot/acpbot/internal/checkout"
 	"github.com/acpbot/acpbot/internal/config"
 	"github.com/acpbot/acpbot/internal/event"
@@ -32,7 +33,7 @@ type harness struct {
 	prompts  []string
 }
 
-func (*harness) Agents() []host.Agent { return nil }
+func (*harness) Agents() []host.Agent { return []host.Agent{{Name: "other", Installed: true}} }
 func (*harness) Isolation() error     { return nil }
 func (*harness) Opened() host.Opened  { return host.Opened{ID: "context"} }
 func (h *harness) Prompt(p acpclient.Prompt) error {
@@ -57,6 +58,22 @@ type fixture struct {
 	harness
 	chat   outboxtest.Adapter
 	cancel func()
+	env    *commands.Env
+	id     event.SessionID
+	origin event.Origin
+	// storing, if set, gets each event after the chat has, and before the disk does.
+	storing func(event.Event)
+}
+
+type watcher struct {
+	session.Watcher
+	f *fixture
+}
+
+func (w watcher) Observe(b *store.Batch, r event.Record) {
+	if w.Watcher.Observe(b, r); w.f.storing != nil {
+		w.f.storing(r.Event)
+	}
 }
 
 // run starts a turn, and then the test. If refusal is set, the harness takes no prompt.
@@ -77,12 +94,14 @@ func run(t *testing.T, refusal error, test func(*testing.T, *fixture)) {
 		defer out.Stop(t.Context())
 		hosts := host.Hosts{Local: f, Fleet: host.NoFleet{}}
 		p := &present.Presenter{Config: config.Fixed(cfg), Hosts: hosts, Outbox: out, Masker: masker}
-		m, err := session.NewManager(p.Config, db, hosts, func(s *store.Session) session.Watcher { return p.Watch(s) }, log)
+		m, err := session.NewManager(p.Config, db, hosts, func(s *store.Session) session.Watcher { return watcher{p.Watch(s), f} }, log)
 		check(err)
 		defer m.Stop()
 		origin := event.Origin{Conversation: outboxtest.DM, From: chat.User{Person: chat.Person{Platform: outboxtest.DM.Platform, ID: "asker"}}}
 		id, err := m.Spawn(nil, store.Spec{Agent: "fake", Origin: origin}, event.Prompt{Origin: origin, Text: "work"})
 		check(err)
+		f.id, f.origin = id, origin
+		f.env = &commands.Env{Config: p.Config, Store: db, Hosts: hosts, Sessions: m, Outbox: out, Log: log}
 		f.cancel = func() {
 			_, err := m.Cancel(nil, id, session.Cancellation{})
 			check(err)
