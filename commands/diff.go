@@ -9,6 +9,7 @@ import (
 	"github.com/acpbot/acpbot/internal/event"
 	"github.com/acpbot/acpbot/internal/locale"
 	"github.com/acpbot/acpbot/internal/present"
+	"github.com/acpbot/acpbot/internal/session"
 	"github.com/acpbot/acpbot/internal/store"
 )
 
@@ -20,6 +21,7 @@ func (c *call) diff() error {
 	if err != nil {
 		return err
 	}
+	lacksTurn := c.atWork(s) && !c.has(flagChange)
 	span, name, err := c.spanOf(s)
 	if err != nil {
 		return err
@@ -34,6 +36,9 @@ func (c *call) diff() error {
 	}
 	if c.say(tally(difference)); len(patch.Withheld) > 0 {
 		c.say(locale.DiffWithheld.With(present.Paths(patch.Withheld)))
+	}
+	if lacksTurn {
+		c.say(locale.DiffLacksTurn)
 	}
 	switch block, fits := present.Patch(patch.Text, c.roomForPatch()); {
 	case len(patch.Text) == 0:
@@ -55,6 +60,12 @@ func (c *call) workedOn(word string) (store.Session, error) {
 		c.Sessions.AwaitReview(c.ctx, s.ID)
 	}
 	return s, err
+}
+
+// atWork reports whether a session is in a turn, whose answer may show while its changes are not yet recorded.
+func (c *call) atWork(s store.Session) bool {
+	state := c.Sessions.State(s.ID)
+	return state == session.Running || state == session.Asking
 }
 
 func (c *call) roomForPatch() int {
@@ -90,6 +101,7 @@ func (c *call) change(s store.Session, usual func(event.SessionID) (store.Change
 		}
 		return change, err
 	}
+	atWork := c.atWork(s) // first, since its turn may end at any moment
 	if change, err = usual(s.ID); err != nil || change.Number > 0 {
 		return change, err
 	}
@@ -98,6 +110,8 @@ func (c *call) change(s store.Session, usual func(event.SessionID) (store.Change
 		return change, locale.NoSnapshot.With(locale.Of(err))
 	case now.IsZero():
 		return change, locale.NoCheckout.With(s.Dir)
+	case atWork:
+		return change, locale.NoChangesYet.With(locale.NoChanges)
 	default:
 		return change, locale.NoChanges
 	}

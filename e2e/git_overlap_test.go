@@ -59,3 +59,21 @@ func TestGitTurnThatACloseCutsOffCanBeUndone(t *testing.T) {
 	dm.Say("/acp close").Want("are removed")
 	turn.WantNo("no snapshot")
 }
+
+// An answer shows before its turn ends, and so before its changes are recorded.
+func TestGitCommandsSayThatTheTurnIsNotOver(t *testing.T) {
+	t.Parallel()
+	dm := startInRepository(t).DM(rig.User)
+	changeWhile(dm, "edit a.txt", func() {
+		for _, command := range []string{"/acp diff", "/acp undo"} {
+			dm.Say(command).Want("No turn", "still running")
+		}
+	})
+	changeWhile(dm, "edit b.txt", func() {
+		dm.Say("/acp diff").Want("a.txt", "not in this diff")
+		dm.Say("/acp undo").Want("A turn is running")
+	})
+	said := dm.Say("/acp diff")
+	said.Want("b.txt")
+	said.WantNo("not in this diff")
+}

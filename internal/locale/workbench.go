@@ -26,13 +26,15 @@ var (
 	ChangeShared = New(
 		"Another session worked in this checkout during the turn, so the changes cannot be told apart or undone. `/acp spawn --worktree` gives each session its own.",
 		"本轮期间另一个会话也在此工作副本中工作，改动无法区分，也无法撤销。`/acp spawn --worktree` 可为每个会话提供独立的工作树。")
-	NoSnapshot   = New("There is no snapshot, and so no Diff or Undo: %s", "没有快照，因此无法查看差异或撤销：%s")
-	SnapshotSlow = New("recording the checkout takes too long. That goes on in the background, for later turns.", "记录工作副本耗时过长。记录会在后台继续，供后续轮次使用。")
-	CheckoutGone = New("the directory is no longer in the same Git repository.", "该目录已不在原来的 Git 仓库中。")
-	NoCheckout   = New("%q is in no Git repository, so its changes are not recorded. Run `git init` there to have them.", "%q 不在 Git 仓库中，因此不会记录改动。如需记录，请在该目录运行 `git init`。")
-	NoChanges    = New("No turn of this session has recorded changes that still stand.", "此会话没有仍然有效的已记录改动。")
-	NoSuchChange = New("This session has no change %q.", "此会话没有编号为 %q 的改动。")
-	DiffWithheld = New("The contents of %s are withheld, since `context.exclude` lists them.", "%s 在 `context.exclude` 中，其内容不予显示。")
+	NoSnapshot    = New("There is no snapshot, and so no Diff or Undo: %s", "没有快照，因此无法查看差异或撤销：%s")
+	SnapshotSlow  = New("recording the checkout takes too long. That goes on in the background, for later turns.", "记录工作副本耗时过长。记录会在后台继续，供后续轮次使用。")
+	CheckoutGone  = New("the directory is no longer in the same Git repository.", "该目录已不在原来的 Git 仓库中。")
+	NoCheckout    = New("%q is in no Git repository, so its changes are not recorded. Run `git init` there to have them.", "%q 不在 Git 仓库中，因此不会记录改动。如需记录，请在该目录运行 `git init`。")
+	NoChanges     = New("No turn of this session has recorded changes that still stand.", "此会话没有仍然有效的已记录改动。")
+	NoChangesYet  = New("%s One is still running, and its changes are recorded when it ends.", "%s仍有一轮正在运行，其改动会在结束时记录。")
+	DiffLacksTurn = New("A turn is still running. Its changes are not in this diff.", "仍有一轮正在运行，其改动不在此差异中。")
+	NoSuchChange  = New("This session has no change %q.", "此会话没有编号为 %q 的改动。")
+	DiffWithheld  = New("The contents of %s are withheld, since `context.exclude` lists them.", "%s 在 `context.exclude` 中，其内容不予显示。")
 
 	UndoHead     = New("**Undo change %s?**", "**撤销改动 %s？**")
 	UndoDeletes  = New("Delete %q", "删除 %q")
