@@ -84,6 +84,23 @@ func TestFormat4OpensWholeAfterACopy(t *testing.T) {
 	}
 }
 
+func TestFormat10OpensWhole(t *testing.T) {
+	dir, _ := format4(t)
+	db := must(connect(filepath.Join(dir, FileName), nil))
+	must(must(goose.NewProvider(goose.DialectSQLite3, db, migrations.Files)).UpTo(t.Context(), 10))
+	must(db.Exec(string(must(os.ReadFile("testdata/format10.sql")))))
+	rows := dump(db)
+	check(t, db.Close())
+	with(t, dir, func(s *Store) {
+		if diff := cmp.Diff(rows, dump(s.db)); diff != "" || len(rows) != 26 {
+			t.Errorf("%d tables\n%s", len(rows), diff)
+		}
+		if got := must(s.UnfinishedSessions()); !slices.Equal(got, []event.SessionID{"s1"}) {
+			t.Errorf("unfinished: %q, want only the open session", got)
+		}
+	})
+}
+
 func TestFailedCopyStopsTheMigration(t *testing.T) {
 	dir, rows := format4(t)
 	check(t, os.WriteFile(filepath.Join(dir, BackupsDir), nil, 0o600))
