@@ -54,6 +54,9 @@ type Part struct {
 	// Key is the same for every attempt to deliver this part, also after a restart.
 	// Adapters derive idempotency keys and draft IDs from it.
 	Key string
+	// Repeat is set if an earlier attempt may have arrived. A platform that drops
+	// the repeat keeps that attempt's text, which the adapter must then replace.
+	Repeat bool
 	// Text is one element of the result of [Adapter.Render].
 	Text    string
 	Buttons []Button

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/acpbot/acpbot/chat"
 )
@@ -159,9 +158,8 @@ func retriedSendShowsOnce(c *trial) {
 			_, err := c.adapter.Send(c.Context(), to, part)
 			c.wantRetry(err)
 		}
-		<-time.After(time.Millisecond) // No restart is quicker, and a platform's times are no finer.
 		c.reopen()
-		part.Text = c.part("once, and grown since").Text
+		part.Text, part.Repeat = c.part("once, and grown since").Text, true
 		m := c.send(to, part)
 		want(c, "messages after a retry", len(c.seen.Chat(to).Answers()), 1)
 		want(c, "text after a retry", c.now(m.Ref).Text, "once, and grown since")

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"sync/atomic"
-	"time"
 
 	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
@@ -56,21 +55,18 @@ func (c *Config) Open(log *slog.Logger) (chat.Adapter, error) {
 	if err != nil {
 		return nil, fmt.Errorf("feishu: %w", err)
 	}
-	return &adapter{api: newAPI(cmp.Or(c.APIURL, c.server()), string(c.AppID), string(c.AppSecret), client), log: log, opened: time.Now()}, nil
+	return &adapter{api: newAPI(cmp.Or(c.APIURL, c.server()), string(c.AppID), string(c.AppSecret), client), log: log}, nil
 }
 
 type adapter struct {
-	api    *api
-	log    *slog.Logger
-	opened time.Time
+	api *api
+	log *slog.Logger
 
 	bot    atomic.Pointer[bot]
 	clicks transport.Clicks[string]
 	link   transport.Link
 
-	streams memo[chat.MessageID, stream]
-	// unsure holds the keys of parts that may have arrived although their send failed.
-	unsure    memo[string, bool]
+	streams   memo[chat.MessageID, stream]
 	roots     memo[topicID, chat.ThreadID]
 	direct    memo[chat.ChatID, bool]
 	names     memo[chat.UserID, string]

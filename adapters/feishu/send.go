@@ -29,32 +29,22 @@ func (a *adapter) Send(ctx context.Context, to chat.Conversation, part chat.Part
 	}
 	var id chat.MessageID
 	err := a.withCard(to, part, func(card string) (err error) {
-		id, _, err = a.postCard(ctx, to, part, card)
+		id, err = a.postCard(ctx, to, part, card)
 		return err
 	})
 	return id, err
 }
 
-// postCard sends a card. Feishu answers a repeated key with the first message as it
-// was, so after an attempt that may have arrived, it also brings that up to date.
-func (a *adapter) postCard(ctx context.Context, to chat.Conversation, part chat.Part, card string) (id chat.MessageID, repeat bool, err error) {
+// postCard sends a card. Feishu answers a repeated key with the first message as it was, and does not say so.
+func (a *adapter) postCard(ctx context.Context, to chat.Conversation, part chat.Part, card string) (chat.MessageID, error) {
 	sent, err := a.post(ctx, to, part, typeCard, card)
-	if err != nil {
-		_, isRefusal := errors.AsType[*refusal](err)
-		_, isLimit := errors.AsType[*chat.RateLimitError](err)
-		if !isRefusal && !isLimit {
-			a.unsure.put(part.Key, true)
-		}
-		return "", false, err
-	}
-	if _, unsure := a.unsure.get(part.Key); !unsure && sent.Created >= a.opened.UnixMilli() {
-		return sent.ID, false, nil
+	if err != nil || !part.Repeat {
+		return sent.ID, err
 	}
 	if err := a.Edit(ctx, chat.MessageRef{Conversation: to, ID: sent.ID}, part); err != nil && !errors.Is(err, chat.ErrMessageGone) {
-		return "", true, err
+		return "", err
 	}
-	a.unsure.forget(part.Key)
-	return sent.ID, true, nil
+	return sent.ID, nil
 }
 
 // post sends a message. The only way into a topic is to reply to one of its messages.

@@ -85,7 +85,8 @@ func TestStreamWhoseStartWasLostShowsOnce(t *testing.T) {
 	if _, err := f.Stream(t.Context(), f.dm, "", chat.Part{Key: "answer", Text: "a"}); err == nil {
 		t.Fatal("the reply was not lost")
 	}
-	f.stream("", "ab")
+	_, err := f.Stream(t.Context(), f.dm, "", chat.Part{Key: "answer", Text: "ab", Repeat: true})
+	f.check(err)
 	f.wantOnly("ab")
 }
 

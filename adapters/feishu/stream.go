@@ -76,15 +76,15 @@ func (a *adapter) beginStream(ctx context.Context, to chat.Conversation, part ch
 	} else if err != nil {
 		return "", err
 	}
-	id, repeat, err := a.postCard(ctx, to, part, encode(struct {
+	id, err := a.postCard(ctx, to, part, encode(struct {
 		Type string  `json:"type"`
 		Data cardRef `json:"data"`
 	}{"card", created}))
 	if refused(err, codeBadCard) {
 		return a.Send(ctx, to, part)
 	}
-	// A repeat shows the card of an earlier attempt.
-	if err == nil && !repeat {
+	// A repeat may show the card of an earlier attempt.
+	if err == nil && !part.Repeat {
 		a.streams.put(id, stream{card: created.ID, began: began})
 	}
 	return id, err

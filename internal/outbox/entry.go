@@ -51,8 +51,8 @@ type entry struct {
 	recorded bool
 	layout   layout
 	draft    draft
-	// tried is the sum of the part whose send failed first, until a send succeeds.
-	tried uint64
+	// unsure is set if a send may have arrived although it failed, until one succeeds.
+	unsure bool
 	// rejected is the number of a version whose text the platform refused.
 	rejected int
 }
@@ -77,6 +77,7 @@ func (o *Outbox) want(m Message, g grade, row store.ID) {
 		}
 		o.entries[m.Key] = e
 	}
+	m.Inherited = m.Inherited || e.wanted.Inherited
 	rows := e.wanted.rows
 	if g == stored {
 		rows = append(slices.Clip(rows), row)

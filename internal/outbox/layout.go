@@ -54,7 +54,7 @@ func (l *lane) lay(e *entry, v version) layout {
 
 	out := layout{number: v.number, growing: v.grade == growing && !overflows}
 	for i, text := range pieces {
-		part := chat.Part{Key: v.Key + "#" + strconv.Itoa(i), Text: text, For: view.For, Quiet: view.Quiet}
+		part := chat.Part{Key: v.Key + "#" + strconv.Itoa(i), Repeat: v.Inherited, Text: text, For: view.For, Quiet: view.Quiet}
 		if i == 0 {
 			part.ReplyTo, part.Notify = view.ReplyTo, view.Notify
 		}

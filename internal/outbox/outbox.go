@@ -23,6 +23,8 @@ type Message struct {
 	View chat.View
 	// Open is set if another version will follow.
 	Open bool
+	// Inherited is set if an earlier run may have sent a version, and not lived to record that.
+	Inherited bool
 	// Replaces is a message on the platform to write this one over.
 	Replaces chat.MessageID
 	// Undeliverable is called, in a goroutine of its own, if the view's buttons can never be shown.
@@ -95,7 +97,7 @@ func (o *Outbox) Start(gone func(chat.Conversation)) error {
 		o.entries[s.Key] = &entry{shown: s, recorded: true}
 	}
 	for _, row := range undelivered {
-		o.want(Message{Key: row.Key, To: row.To, View: row.View, Open: row.Open, Replaces: row.Replaces}, stored, row.ID)
+		o.want(Message{Key: row.Key, To: row.To, View: row.View, Open: row.Open, Inherited: true, Replaces: row.Replaces}, stored, row.ID)
 	}
 	return nil
 }

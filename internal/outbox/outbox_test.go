@@ -149,6 +149,27 @@ func TestRestartEditsWhatShowsAndSendsTheRest(t *testing.T) {
 	})
 }
 
+func TestSendThatMayHaveArrivedIsMarkedAsARepeat(t *testing.T) {
+	run(t, func(t *testing.T, f *fixture) {
+		f.Fail(&chat.RateLimitError{})
+		f.put("", "limited")
+		f.want("limited")
+		f.Fail(errors.New("no reply"), &chat.RateLimitError{})
+		f.put("", "failed")
+		f.want("limited", "failed")
+		f.stop()
+		f.put("", "inherited")
+		f.start()
+		f.put("", "new")
+		f.want("limited", "failed", "inherited", "new")
+		for _, part := range f.Shown() {
+			if want := part.Text == "failed" || part.Text == "inherited"; part.Repeat != want {
+				t.Errorf("%s: Repeat is %v", part.Text, part.Repeat)
+			}
+		}
+	})
+}
+
 func TestRejectedTextGoesAsAFile(t *testing.T) {
 	run(t, func(_ *testing.T, f *fixture) {
 		f.Fail(chat.ErrRejected)

@@ -1,7 +1,6 @@
 package outbox
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -60,15 +59,18 @@ func (l *lane) draftEnd(e *entry) time.Time { return e.draft.at.Add(l.platform.l
 func (l *lane) send(e *entry, i int) step {
 	return step{call: chat.CallSend, do: func(ctx context.Context) error {
 		id, err := l.platform.Send(ctx, l.conversation, e.part(i))
-		if err != nil {
-			e.tried = cmp.Or(e.tried, e.layout.sums[i])
-			return err
+		if e.noteAttempt(err); err == nil {
+			e.show(i, store.ShownPart{ID: id, Sum: e.layout.sums[i]})
 		}
-		// If an earlier attempt got through after all, an idempotent platform has kept that one's text.
-		e.show(i, store.ShownPart{ID: id, Sum: cmp.Or(e.tried, e.layout.sums[i])})
-		e.tried = 0
-		return nil
+		return err
 	}}
+}
+
+// noteAttempt takes the result of a call that adds a message. A rate limit leaves the doubt as it was.
+func (e *entry) noteAttempt(err error) {
+	if _, limited := errors.AsType[*chat.RateLimitError](err); !limited {
+		e.unsure = err != nil
+	}
 }
 
 func (l *lane) upload(e *entry) step {
@@ -100,7 +102,7 @@ func (l *lane) stream(streamer chat.Streamer, e *entry, i int) step {
 			id = e.shown.Text[i].ID
 		}
 		id, err := streamer.Stream(ctx, l.conversation, id, e.part(i))
-		switch {
+		switch e.noteAttempt(err); {
 		case err != nil:
 			return e.forgetIfGone(i, err)
 		case id == "":
@@ -130,6 +132,7 @@ func (l *lane) deleteLast(e *entry) step {
 // message needs a key of its own, or the platform would take it for a repeat.
 func (e *entry) part(i int) chat.Part {
 	part := e.layout.text[i]
+	part.Repeat = part.Repeat || e.unsure
 	if i < len(e.shown.Text) {
 		part.Key += e.shown.Text[i].Instead
 	}

@@ -127,6 +127,7 @@ func (w *Watcher) Tick(now time.Time) {
 
 func (w *Watcher) put(m outbox.Message) {
 	if w.batch != nil {
+		m.Inherited = w.turn != nil && w.turn.inherited
 		w.Outbox.Put(w.batch, m)
 	}
 }

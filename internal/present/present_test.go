@@ -50,5 +50,9 @@ func TestEventsLostInACrashLeaveNoStopAndCatchNoLaterAnswer(t *testing.T) {
 		if shown[len(shown)-1].Text != "new" || slices.ContainsFunc(shown, func(p chat.Part) bool { return len(p.Buttons) > 0 }) {
 			t.Errorf("got %v", shown)
 		}
+		// Only of the turn that the crash cut off may the platform have more than is recorded.
+		if notice, answer := shown[len(shown)-2], shown[len(shown)-1]; !notice.Repeat || answer.Repeat {
+			t.Errorf("want only the first marked as a repeat: %+v, %+v", notice, answer)
+		}
 	})
 }

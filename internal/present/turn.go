@@ -19,6 +19,8 @@ const longTurn = time.Minute
 type turn struct {
 	id     event.Seq
 	origin event.Origin
+	// inherited is set if an earlier run began it.
+	inherited bool
 	// The latest event stands in for the end of a turn that a crash cut off.
 	startedAt, latestAt time.Time
 	// stopWorking ends the typing indicator. It is nil while that is off.
@@ -41,7 +43,7 @@ type turn struct {
 }
 
 func (w *Watcher) startTurn(r event.Record, e event.TurnStarted) {
-	w.turn = &turn{id: r.Seq, origin: e.Prompt.Origin, startedAt: r.At, latestAt: r.At}
+	w.turn = &turn{id: r.Seq, origin: e.Prompt.Origin, inherited: w.batch == nil, startedAt: r.At, latestAt: r.At}
 	w.echo(e.Prompt)
 	w.work(true)
 }
