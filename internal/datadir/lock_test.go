@@ -7,6 +7,10 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/gofrs/flock"
 )
 
 func TestOneUserAtATime(t *testing.T) {
@@ -63,4 +67,20 @@ func TestLookingKeepsNoDaemonFromStarting(t *testing.T) {
 		}
 		unlock()
 	}
+}
+
+func TestALookThatStallsKeepsNoDaemonFromStarting(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dir := t.TempDir()
+		look := flock.New(filepath.Join(dir, lockFile))
+		if err := look.RLock(); err != nil {
+			t.Fatal(err)
+		}
+		time.AfterFunc(2*time.Second, func() { look.Close() })
+		unlock, err := Lock(dir)
+		if err != nil {
+			t.Fatal(err)
+		}
+		unlock()
+	})
 }
