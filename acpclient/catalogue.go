@@ -2,6 +2,11 @@ package acpclient
 
 import "strings"
 
+// openCodeAsks covers the web and MCP tools, which OpenCode names SERVER_TOOL. Of its rules the last that
+// matches wins, and those named under "tools" come first, so the user's own "permission" settings still hold.
+// The patterns are spelt so as to replace none of those.
+const openCodeAsks = `{"tools":{"web?*":false,"?*_*":false},"permission":{"web?*":"ask","?*_*":"ask"}}`
+
 // Catalogue returns the built-in harnesses in order of preference. The first five were
 // tested. Of the others little more than the launch command is known.
 func Catalogue() []Harness {
@@ -74,10 +79,10 @@ func Catalogue() []Harness {
 		},
 		{
 			// Never shared: its grants and MCP servers reach across the sessions of a process.
-			// It names MCP tools SERVER_TOOL. A bare "*" would make it ask for every read, too.
 			Name:       "opencode",
 			Command:    []string{"opencode", "acp"},
-			Env:        []string{`OPENCODE_PERMISSION={"edit":"ask","bash":"ask","webfetch":"ask","websearch":"ask","*_*":"ask"}`},
+			Env:        []string{`OPENCODE_PERMISSION={"edit":"ask","bash":"ask"}`},
+			DefaultEnv: []string{"OPENCODE_CONFIG_CONTENT=" + openCodeAsks},
 			SafeModes:  []string{"build"},
 			Unasked:    UnaskedReads,
 			Install:    "npm install -g opencode-ai",

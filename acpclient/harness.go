@@ -6,6 +6,8 @@ type Harness struct {
 	Command []string
 	// Env holds NAME=value pairs that make the harness ask from launch.
 	Env []string
+	// DefaultEnv holds more of them, which give way to variables that the harness inherits.
+	DefaultEnv []string
 	// AskingMode is set on every new, loaded or resumed session. Empty if there is none to set.
 	AskingMode string
 	// SafeModes ask at least as much as the asking mode does.

@@ -64,6 +64,21 @@ func TestRealHarnessSendsAFileOnEachPlatform(t *testing.T) {
 	})
 }
 
+func TestRealOpenCodeKeepsItsOwnDenialsAndAsksAboutTheRest(t *testing.T) {
+	s := setUpReal(t, modeltest.OpenCode)
+	const denials = `{"permission": {"acpbot-tools_send_message": "deny"}}`
+	s.Bot.WriteFile(filepath.Join(s.Bot.Home, ".config/opencode/config.json"), denials)
+	s.Bot.Start()
+	s = s.in(s.Spawn("opencode"))
+	const prompt = "Read the page."
+	turn := s.ask(prompt, modeltest.Fetch(s.model.URL+"/page"), modeltest.Say("It is empty."))
+	turn.Card().Want(s.model.URL + "/page").Click("Allow")
+	turn.Want("It is empty.")
+	if offered := s.model.Last(prompt).Tools; slices.Contains(offered, "acpbot-tools_send_message") || !slices.Contains(offered, "acpbot-tools_send_file") {
+		t.Errorf("the model was offered %q", offered)
+	}
+}
+
 func TestRealGeminiGoesWithoutToolsInAnUntrustedFolder(t *testing.T) {
 	s := spawnReal(t, modeltest.Gemini)
 	s.wantAnswer()

@@ -9,9 +9,9 @@ import (
 // completions is OpenAI's chat completions. The harnesses that speak it differ in their tools.
 type completions struct{}
 
-func (completions) key(h http.Header) string {
-	return strings.TrimPrefix(h.Get("Authorization"), "Bearer ")
-}
+func (completions) key(h http.Header) string { return bearer(h) }
+
+func bearer(h http.Header) string { return strings.TrimPrefix(h.Get("Authorization"), "Bearer ") }
 
 func (completions) parse(body []byte) (Request, error) {
 	var wire struct {
@@ -97,6 +97,8 @@ func (o openCode) calls(step Step) []call {
 			{tool: "read", args: map[string]string{"filePath": step.Path}},
 			{tool: "edit", args: map[string]string{"filePath": step.Path, "oldString": step.Old, "newString": step.New}},
 		}
+	case Fetch:
+		return []call{{tool: "webfetch", args: map[string]string{"url": string(step), "format": "text"}}}
 	case Use:
 		return []call{{tool: toolServer + "_" + step.Tool, args: step.Args}}
 	case Run:

@@ -13,10 +13,8 @@ type responses struct{}
 // toolSearch is part of the API, with items of its own.
 const toolSearch = "tool_search"
 
-func (responses) key(h http.Header) string {
-	return strings.TrimPrefix(h.Get("Authorization"), "Bearer ")
-}
-func (responses) shell() string { return "exec_command" }
+func (responses) key(h http.Header) string { return bearer(h) }
+func (responses) shell() string            { return "exec_command" }
 
 func (responses) parse(body []byte) (Request, error) {
 	var wire struct {

@@ -37,6 +37,9 @@ type (
 		Args map[string]string
 	}
 
+	// Fetch reads this URL. It is scripted for OpenCode only.
+	Fetch string
+
 	// Ask has the user choose an answer. Only Claude has the tool for it.
 	Ask struct {
 		Question string
@@ -50,6 +53,7 @@ func (Write) step()  {}
 func (Edit) step()   {}
 func (Run) step()    {}
 func (Repeat) step() {}
+func (Fetch) step()  {}
 func (Ask) step()    {}
 func (Use) step()    {}
 

@@ -98,7 +98,7 @@ func (b *Bot) peerVariables() []string {
 		agent.Command = harness.Command
 	}
 	variables := map[string]string{}
-	for _, pair := range slices.Concat(b.env, harness.Env) {
+	for _, pair := range slices.Concat(harness.DefaultEnv, b.env, harness.Env) {
 		name, value, _ := strings.Cut(pair, "=")
 		variables[name] = value
 	}

@@ -38,6 +38,7 @@ type environment map[string]string
 // newEnvironment inherits none of the withheld values, whose names may look like a login's: CLAUDE_BOT_TOKEN.
 func newEnvironment(harness acpclient.Harness, configured map[string]string, withheld []string) environment {
 	env := environment{}
+	env.set(harness.DefaultEnv)
 	for _, entry := range os.Environ() {
 		name, value, _ := strings.Cut(entry, "=")
 		if runtime.GOOS == "windows" {
@@ -48,13 +49,17 @@ func newEnvironment(harness acpclient.Harness, configured map[string]string, wit
 			env[name] = value
 		}
 	}
-	for _, entry := range harness.Env {
-		name, value, _ := strings.Cut(entry, "=")
-		env[name] = value
-	}
+	env.set(harness.Env)
 	maps.Copy(env, configured)
 	env.exemptFromProxy(toolHost)
 	return env
+}
+
+func (env environment) set(pairs []string) {
+	for _, pair := range pairs {
+		name, value, _ := strings.Cut(pair, "=")
+		env[name] = value
+	}
 }
 
 // exemptFromProxy keeps plain HTTP to a host direct. A proxy could not reach acpbot's tools, and would see their token.

@@ -35,6 +35,15 @@ func TestEnvironmentIsAllowListed(t *testing.T) {
 	}
 }
 
+func TestOnlyDefaultsGiveWayToInheritedVariables(t *testing.T) {
+	t.Setenv("OPENCODE_CONFIG_CONTENT", "own")
+	t.Setenv("OPENCODE_PERMISSION", "own")
+	harness, _ := acpclient.Lookup("opencode")
+	if env := newEnvironment(harness, nil, nil); env["OPENCODE_CONFIG_CONTENT"] != "own" || !strings.Contains(env["OPENCODE_PERMISSION"], "ask") {
+		t.Errorf("got %q and %q", env["OPENCODE_CONFIG_CONTENT"], env["OPENCODE_PERMISSION"])
+	}
+}
+
 func TestIsolatedHarnessSeesOnlyItsOwnLogin(t *testing.T) {
 	r := newRig(t)
 	r.needIsolation()
