@@ -162,3 +162,21 @@ func TestStdioServersTakeLinesUpToTheLimit(t *testing.T) {
 		succeed(t, errors.Join(stdin.Close(), cmd.Wait()))
 	}
 }
+
+func TestGatewayListsTheThousandLatestSessions(t *testing.T) {
+	t.Parallel()
+	bot := rig.New(t)
+	seedSessions(t, bot, 1001)
+	bot.Start()
+	client := bot.Client(event.Terminal)
+	list, err := client.Sessions(t.Context())
+	if err != nil || len(list) != 1000 {
+		t.Fatalf("got %d sessions, and %v", len(list), err)
+	}
+	if first, last := list[0].Label, list[999].Label; first != "s1000" || last != "s1" {
+		t.Errorf("the list runs from %s to %s", first, last)
+	}
+	if _, err := client.Session(t.Context(), "s0"); err != nil {
+		t.Errorf("the one that is left out: %v", err)
+	}
+}

@@ -76,6 +76,19 @@ func TestWhatIsLeftOut(t *testing.T) {
 	r.equal(errors.Is(err, locale.SnapshotTooManyFiles), true)
 }
 
+func TestTheLargestFileIsCovered(t *testing.T) {
+	r := newRig(t)
+	before := r.snap()
+	for name, size := range map[string]int64{"at": 50 << 20, "over": 50<<20 + 1} {
+		r.write(name, "")
+		r.check(os.Truncate(filepath.Join(r.root, name), size))
+	}
+	span := checkout.Span{Before: before, After: r.snap()}
+	r.equal(r.summary(span), "created at +0-0, uncovered over")
+	r.undo(span)
+	r.equal(r.sh("ls"), "over\n")
+}
+
 func TestUnreadableFilesAreNeverDeleted(t *testing.T) {
 	if os.Getuid() == 0 {
 		t.Skip("root reads everything")
