@@ -10,7 +10,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -38,27 +37,10 @@ const (
 type shellRun struct {
 	tb             testing.TB
 	cmd            *exec.Cmd
-	stdout, stderr shellOutput
+	stdout, stderr rig.Buffer
 	// keyboard is set on a terminal, whose screen is stdout.
 	keyboard *os.File
 	ended    chan struct{}
-}
-
-type shellOutput struct {
-	mu   sync.Mutex
-	text strings.Builder
-}
-
-func (o *shellOutput) Write(p []byte) (int, error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.text.Write(p)
-}
-
-func (o *shellOutput) String() string {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.text.String()
 }
 
 // shellCommand gives --config first, so that the arguments may hold "--" or end in a word to complete.

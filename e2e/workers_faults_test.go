@@ -159,7 +159,7 @@ func TestWorkerFinishesItsTurnAfterSIGTERM(t *testing.T) {
 	turn.WantShown("Working")
 	queued := dm.Say("history")
 
-	exited := w.Leave()
+	exited := w.Terminate()
 	rig.Eventually(t, "the worker to say that it stops", func() bool { return strings.Contains(listedWorkers(t, bot)[0].Problem, "stopping") })
 	bot.DM(rig.Admin).Say("/acp spawn --host alpha").Want("stopping")
 	w.WriteFile("go", "")

@@ -4,11 +4,9 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"testing"
 
-	"github.com/acpbot/acpbot/acpclient/acptest"
 	"github.com/acpbot/acpbot/adapters/adaptertest"
 	"github.com/acpbot/acpbot/chat"
 	"github.com/acpbot/acpbot/internal/broker/brokertest"
@@ -29,17 +27,19 @@ type installation struct {
 	// Broker is nil without [WithWorker].
 	Broker *brokertest.Server
 
-	tb      testing.TB
-	setup   *setup
-	env     []string
-	sims    []adaptertest.Simulator
-	peer    bool
+	tb    testing.TB
+	setup *setup
+	env   []string
+	sims  []adaptertest.Simulator
+	peer  bool
+	// worker is set on a machine that runs "acpbot worker".
+	worker  bool
 	workers []*Worker
 	// ctx ends if the daemon dies unasked, so that waits fail at once.
 	ctx      context.Context
 	died     context.CancelCauseFunc
 	daemon   *daemon
-	output   buffer
+	output   Buffer
 	barriers sync.Map // the chat.MessageRef of each reply to Sync
 }
 
@@ -120,47 +120,6 @@ func scratchDir(tb testing.TB) string {
 	return resolved
 }
 
-// review makes the checks that hold for every story.
-func (b *Bot) review() {
-	if !b.peer {
-		b.checkConduct()
-	}
-	if b.tb.Failed() {
-		const tail = 16 << 10
-		output := b.Output()
-		for _, sim := range b.sims {
-			b.tb.Logf("what %s saw:\n%s", sim.Platform(), sim.Observed().Dump())
-		}
-		b.tb.Logf("the bot's output:\n%s", output[max(0, len(output)-tail):])
-	}
-}
-
-func (b *Bot) checkConduct() {
-	for _, sim := range b.sims {
-		for _, violation := range sim.Observed().TakeViolations() {
-			b.tb.Errorf("the bot broke a rule of %s: %s", sim.Platform(), violation)
-		}
-	}
-	b.wantNoSecrets(b.Output())
-	if strings.Contains(b.Output(), "DATA RACE") {
-		b.tb.Error("the race detector found a fault in the bot")
-	}
-	if trace, err := os.Stat(b.TraceFile); err == nil && trace.Size() > 0 {
-		acptest.ValidateTrace(b.tb, b.TraceFile)
-	}
-}
-
-func (b *Bot) wantNoSecrets(output string) {
-	b.tb.Helper()
-	for _, sim := range b.sims {
-		for _, secret := range sim.Secrets() {
-			if strings.Contains(output, secret) {
-				b.tb.Errorf("the bot printed its credential %q", secret)
-			}
-		}
-	}
-}
-
 // ID returns a person's ID on the platform.
 func (b *Bot) ID(p Person) chat.UserID { return b.Sim.UserID(p) }
 
@@ -177,43 +136,4 @@ func (b *Bot) Inject(f adaptertest.Fault) (lift func()) {
 func (b *Bot) WaitStored() {
 	b.tb.Helper()
 	b.Sim.Observed().WaitAcknowledged(b.tb)
-}
-
-// Path returns the absolute form of a path that may be relative to the workspace.
-func (b *Bot) Path(name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(b.Workspace, name)
-}
-
-// WriteFile writes the file at [Bot.Path], making its directories.
-func (b *Bot) WriteFile(name, text string) {
-	b.tb.Helper()
-	check(b.tb, os.MkdirAll(filepath.Dir(b.Path(name)), 0o700))
-	check(b.tb, os.WriteFile(b.Path(name), []byte(text), 0o600))
-}
-
-// ReadFile returns the text of the file at [Bot.Path].
-func (b *Bot) ReadFile(name string) string {
-	b.tb.Helper()
-	data, err := os.ReadFile(b.Path(name))
-	check(b.tb, err)
-	return string(data)
-}
-
-// WantFile checks what the file at [Bot.Path] holds now.
-func (b *Bot) WantFile(name, want string) {
-	b.tb.Helper()
-	if got := b.ReadFile(name); got != want {
-		b.tb.Fatalf("%s holds %q, want %q", name, got, want)
-	}
-}
-
-// WantNoFile checks that nothing is at [Bot.Path] now.
-func (b *Bot) WantNoFile(name string) {
-	b.tb.Helper()
-	if _, err := os.Lstat(b.Path(name)); !os.IsNotExist(err) {
-		b.tb.Fatalf("%s exists, or cannot be checked (error: %v)", name, err)
-	}
 }

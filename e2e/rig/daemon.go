@@ -6,18 +6,14 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
 
 	"github.com/acpbot/acpbot/adapters/adaptertest"
 )
-
-const runningLine = "acpbot is running"
 
 // A daemon is one run of the bot.
 type daemon struct {
@@ -26,24 +22,6 @@ type daemon struct {
 	ended  chan struct{}
 	// outputFrom is where this run's output begins.
 	outputFrom int
-}
-
-// A buffer can be read while a process writes to it.
-type buffer struct {
-	mu   sync.Mutex
-	text strings.Builder
-}
-
-func (b *buffer) Write(p []byte) (int, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.text.Write(p)
-}
-
-func (b *buffer) String() string {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.text.String()
 }
 
 func (b *Bot) command(ctx context.Context, program string, args ...string) *exec.Cmd {
@@ -58,7 +36,7 @@ func (b *Bot) confine(cmd *exec.Cmd) *exec.Cmd {
 	return cmd
 }
 
-// Start starts the daemon, and waits until it says that it is running.
+// Start starts the daemon, and waits until it says that it is running. The bot learns of a worker a moment later.
 func (b *Bot) Start() {
 	b.tb.Helper()
 	if b.daemon != nil {
@@ -68,8 +46,12 @@ func (b *Bot) Start() {
 		b.startPeer()
 		return
 	}
-	var stdout buffer
-	b.launch(b.command(context.Background(), Binary(b.tb), "run"), io.MultiWriter(&b.output, &stdout))
+	subcommand, runningLine := "run", "acpbot is running"
+	if b.worker {
+		subcommand, runningLine = "worker", "acpbot worker is running"
+	}
+	var stdout Buffer
+	b.launch(b.command(context.Background(), Binary(b.tb), subcommand), io.MultiWriter(&b.output, &stdout))
 	b.poll("the bot to start", func() bool { return strings.Contains(stdout.String(), runningLine) })
 }
 
@@ -175,41 +157,4 @@ func (b *Bot) end(signal syscall.Signal) *os.ProcessState {
 	<-d.ended
 	check(b.tb, context.Cause(b.ctx))
 	return d.cmd.ProcessState
-}
-
-// Output returns all that the daemon has written to stdout and stderr, over all its runs.
-func (b *Bot) Output() string { return b.output.String() }
-
-// WantOutput waits until [Bot.Output] matches a regular expression, and returns the last match with its groups.
-func (b *Bot) WantOutput(pattern string) []string {
-	b.tb.Helper()
-	re := regexp.MustCompile(pattern)
-	var matches [][]string
-	b.poll("output that matches "+pattern, func() bool {
-		matches = re.FindAllStringSubmatch(b.Output(), -1)
-		return matches != nil
-	})
-	return matches[len(matches)-1]
-}
-
-// A Result is the outcome of [Bot.Run].
-type Result struct {
-	Stdout, Stderr string
-	Code           int
-}
-
-// Run runs a subcommand to its end, with the bot's environment and --config.
-func (b *Bot) Run(args ...string) Result {
-	b.tb.Helper()
-	program := Binary(b.tb)
-	ctx, cancel := context.WithTimeout(b.tb.Context(), 2*adaptertest.Patience)
-	defer cancel()
-	var stdout, stderr strings.Builder
-	cmd := b.command(ctx, program, args...)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if err := cmd.Run(); cmd.ProcessState == nil || !cmd.ProcessState.Exited() {
-		b.tb.Fatalf("acpbot %s: %v\n%s%s", strings.Join(args, " "), err, &stdout, &stderr)
-	}
-	b.wantNoSecrets(stdout.String() + stderr.String())
-	return Result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 }

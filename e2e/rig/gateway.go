@@ -1,8 +1,6 @@
 package rig
 
 import (
-	"os/exec"
-
 	"github.com/acpbot/acpbot/internal/event"
 	"github.com/acpbot/acpbot/internal/gateway/api"
 	"github.com/acpbot/acpbot/internal/locale"
@@ -19,10 +17,4 @@ func (b *Bot) Gateway() api.Address {
 // Client returns a client of the local admin's, which outlives restarts.
 func (b *Bot) Client(surface event.Surface) *api.Client {
 	return &api.Client{Locate: func() (api.Address, error) { return api.Local(b.DataDir) }, Surface: surface, Language: locale.English}
-}
-
-// Command returns a subcommand to start, with the bot's environment and --config. It ends with the test.
-func (b *Bot) Command(args ...string) *exec.Cmd {
-	b.tb.Helper()
-	return b.command(b.tb.Context(), Binary(b.tb), args...)
 }

@@ -1,13 +1,9 @@
 package rig
 
 import (
-	"context"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-	"syscall"
 
 	"github.com/goccy/go-yaml"
 
@@ -79,6 +75,7 @@ func (b *Bot) newWorker(ws workerSetup) *Worker {
 	}
 	name := host.Name(ws.name)
 	w := &Worker{Bot: &Bot{installation: newInstallation(b.tb, &s)}, Name: ws.name, link: b.Broker.Link(name)}
+	w.worker = true
 	check(b.tb, os.CopyFS(filepath.Dir(w.ConfigFile), os.DirFS(b.Broker.Registry.Bundle(name))))
 	own, err := yaml.Marshal(mapping{"data_dir": w.DataDir, "nats": mapping{"url": w.link.URL}})
 	check(b.tb, err)
@@ -91,39 +88,6 @@ func (b *Bot) newWorker(ws workerSetup) *Worker {
 		}
 	})
 	return w
-}
-
-// Start starts the worker, and waits until it says that it is running. The bot learns of it a moment later.
-func (w *Worker) Start() {
-	w.tb.Helper()
-	if w.daemon != nil {
-		w.tb.Fatal("the worker is already running")
-	}
-	var stdout buffer
-	w.launch(w.command(context.Background(), Binary(w.tb), "worker"), io.MultiWriter(&w.output, &stdout))
-	w.poll("the worker to start", func() bool { return strings.Contains(stdout.String(), "acpbot worker is running") })
-}
-
-// Restart starts the worker again, after a [Bot.Stop] if it is running.
-func (w *Worker) Restart() {
-	w.tb.Helper()
-	if w.daemon != nil {
-		w.Stop()
-	}
-	w.Start()
-}
-
-// Leave sends SIGTERM, and returns a function that waits for the worker to finish its turns and exit with success.
-func (w *Worker) Leave() (wait func()) {
-	w.tb.Helper()
-	w.running().ending.Store(true)
-	check(w.tb, w.daemon.cmd.Process.Signal(syscall.SIGTERM))
-	return func() {
-		w.tb.Helper()
-		if state := w.end(0); !state.Success() { // signal zero only waits
-			w.tb.Fatalf("the worker did not shut down cleanly: %s", state)
-		}
-	}
 }
 
 // Cut makes the worker's link a silent black hole.

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"strconv"
 	"sync/atomic"
 )
 
@@ -23,10 +22,7 @@ type clientAnswer struct {
 // The request's ID names the method, so that the response in a trace can be validated.
 func (t *turn) callClient(method string, params object) (result clientAnswer, ok bool) {
 	params["sessionId"] = t.id
-	id := fmt.Sprint(method, "#", nextCall.Add(1))
-	waiting := make(chan *message, 1)
-	calls.Store(strconv.Quote(id), waiting)
-	send(object{"id": id, "method": method, "params": params})
+	waiting := callAs(fmt.Sprintf(`"%s#%d"`, method, nextCall.Add(1)), method, params)
 	var response struct {
 		Result clientAnswer
 		Error  *rpcError

@@ -130,11 +130,7 @@ func restore(m *message) {
 func (s *session) handle(m *message) {
 	switch m.Method {
 	case "session/prompt":
-		var texts []string
-		for _, block := range m.Params.Prompt {
-			texts = append(texts, block.Text)
-		}
-		go s.begin(m).play(strings.Join(texts, "\n"))
+		go s.begin(m).play(m.prompt())
 	case "_session/steering":
 		s.steer(m)
 	case "session/cancel":

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -113,11 +114,7 @@ func write(text []byte) {
 
 func send(m object) {
 	m["jsonrpc"] = "2.0"
-	line, err := json.Marshal(m)
-	if err != nil {
-		panic(err)
-	}
-	write(append(line, '\n'))
+	write(append(must(json.Marshal(m)), '\n'))
 }
 
 func notify(method string, params object) { send(object{"method": method, "params": params}) }
@@ -125,10 +122,24 @@ func notify(method string, params object) { send(object{"method": method, "param
 // call sends a request. As with real harnesses, the first has the ID 0.
 func call(method string, params object) (id int64, response <-chan *message) {
 	id = nextCall.Add(1) - 1
+	return id, callAs(fmt.Sprint(id), method, params)
+}
+
+// callAs sends a request with an ID that is given as JSON.
+func callAs(id, method string, params object) <-chan *message {
 	waiting := make(chan *message, 1)
-	calls.Store(fmt.Sprint(id), waiting)
-	send(object{"id": id, "method": method, "params": params})
-	return id, waiting
+	calls.Store(id, waiting)
+	send(object{"id": json.RawMessage(id), "method": method, "params": params})
+	return waiting
+}
+
+// prompt returns the text of all the prompt's blocks.
+func (m *message) prompt() string {
+	var texts []string
+	for _, block := range m.Params.Prompt {
+		texts = append(texts, block.Text)
+	}
+	return strings.Join(texts, "\n")
 }
 
 func (m *message) reply(result object) { send(object{"id": m.ID, "result": result}) }
