@@ -30,3 +30,9 @@ var (
 	TerminalTokens  = New("ID\tPERSON\tKIND\tCREATED\tEXPIRES", "ID\t人员\t类型\t创建时间\t过期时间")
 	TerminalAudit   = New("TIME\tPERSON\tACTION\tSESSION\tDETAIL", "时间\t人员\t操作\t会话\t详情")
 )
+
+// Mistakes in a command line.
+var (
+	TerminalSeeHelp  = New("%s\nSee %q.", "%s\n请查看 %q。")
+	TerminalBadLimit = New("`--limit` must be 1 or more.", "`--limit` 必须不小于 1。")
+)
