@@ -88,10 +88,11 @@ type Step struct {
 // Priority is how much a step matters, as the harness puts it.
 type Priority string
 
-// The priorities besides the usual one.
+// The priorities.
 const (
-	High Priority = "high"
-	Low  Priority = "low"
+	High   Priority = "high"
+	Medium Priority = "medium"
+	Low    Priority = "low"
 )
 
 // A Command is one of the harness's own slash commands.

@@ -37,7 +37,7 @@ func testKindsOfUpdate(r *rig) {
 	if thought, _ := scratch.Next[acpclient.Thought](c.Chat); thought.Text != "hm" {
 		r.Errorf("got %+v", thought)
 	}
-	steps := []acpclient.Step{{Text: "one", Status: acpclient.Completed}, {Text: "two", Status: acpclient.InProgress}}
+	steps := []acpclient.Step{{Text: "one", Status: acpclient.Completed, Priority: acpclient.Medium}, {Text: "two", Status: acpclient.InProgress, Priority: acpclient.Medium}}
 	if plan, _ := scratch.Next[acpclient.Plan](c.Chat); !slices.Equal(plan.Steps, steps) {
 		r.Errorf("got %+v", plan)
 	}
