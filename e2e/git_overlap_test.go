@@ -69,10 +69,13 @@ func TestGitCommandsSayThatTheTurnIsNotOver(t *testing.T) {
 			dm.Say(command).Want("No turn", "still running")
 		}
 	})
+	var undo rig.Said
 	changeWhile(dm, "edit b.txt", func() {
 		dm.Say("/acp diff").Want("a.txt", "not in this diff")
-		dm.Say("/acp undo").Want("A turn is running")
+		undo = dm.Say("/acp undo")
+		undo.Want("A turn is running")
 	})
+	undo.Want("changed") // the summary; changeWhile may have taken the diff for it
 	said := dm.Say("/acp diff")
 	said.Want("b.txt")
 	said.WantNo("not in this diff")
