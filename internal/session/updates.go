@@ -60,6 +60,7 @@ func (a *actor) update(u acpclient.Update) {
 	case acpclient.Title:
 		const maxTitle = 200
 		a.row.Title, a.changed, a.news.Changed = markdown.Shorten(u.Text, maxTitle), true, true
+		a.urgent = true // an editor that hears of it may list the sessions at once
 	case acpclient.Exited:
 		a.lost(u.Failure)
 	default:
