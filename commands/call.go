@@ -117,23 +117,4 @@ func (c *call) dispatch(command *Command, parse func() (arguments, error)) (err 
 	return command.run(c)
 }
 
-// Unordered reports whether a message is a command that need not wait for missed messages.
-func Unordered(m *chat.Message) bool {
-	command := commandIn(m)
-	return command != nil && (command.urgent || !command.changes)
-}
-
-// commandIn returns the command that a message names, or nil.
-func commandIn(m *chat.Message) *Command {
-	line, isCommand := Recognise(m)
-	if !isCommand {
-		return nil
-	}
-	command, _, err := lookUp(line, false)
-	if err != nil {
-		return nil
-	}
-	return command
-}
-
 func (c *call) say(lines ...locale.Phrase) { c.reply.Lines = append(c.reply.Lines, lines...) }

@@ -65,7 +65,7 @@ func undoNote(change store.Change, d checkout.Difference) string {
 		what = "took back an earlier undo"
 	}
 	var paths []string
-	for _, f := range d.Files[:min(len(d.Files), maxToldPaths)] {
+	for _, f := range atMost(d.Files, maxToldPaths) {
 		paths = append(paths, strconv.Quote(f.Path))
 	}
 	if len(d.Files) > maxToldPaths {

@@ -25,7 +25,7 @@ func (c *call) showSchedules() error {
 		}
 	}
 	all = slices.Concat(own, others)
-	shown := all[:min(len(all), maxPicks)]
+	shown := atMost(all, maxPicks)
 	for _, s := range shown {
 		c.reply.Buttons = append(c.reply.Buttons, c.unscheduleButton(s))
 	}

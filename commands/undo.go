@@ -76,7 +76,7 @@ func (c *call) listUndo(change store.Change, d checkout.Difference, named map[st
 	}
 	lines := slices.Concat(unnamed, others) // those in doubt must not be the ones cut off
 	c.say(locale.UndoHead.With(change.Number))
-	c.say(lines[:min(len(lines), maxUndoLines)]...)
+	c.say(atMost(lines, maxUndoLines)...)
 	if more := len(lines) - maxUndoLines; more > 0 {
 		c.say(locale.UndoMore.With(more))
 	}

@@ -81,16 +81,14 @@ func messageEvent(m *models.Message, me *models.User) (chat.Event, bool) {
 		return chat.Event{}, false
 	}
 	event := eventIn(&m.Chat, m.From, timeOf(m.Date))
-	event.Conversation.Thread, event.Message = topicOf(m), readMessage(m, me)
+	event.Conversation.Thread, event.Message = topicOf(m.IsTopicMessage, m.MessageThreadID), readMessage(m, me)
 	return event, m.Text != "" || m.Caption != "" || attachmentsOf(m) != nil
 }
 
 // clickEvent is dated on arrival: a click has no date, and Telegram keeps one only briefly.
 func clickEvent(c *click) (chat.Event, bool) {
 	event := eventIn(&c.On.Chat, &c.From, time.Now())
-	if c.On.InTopic {
-		event.Conversation.Thread = idOf[chat.ThreadID](c.On.Thread)
-	}
+	event.Conversation.Thread = topicOf(c.On.InTopic, c.On.Thread)
 	event.Click = &chat.Click{Ref: c.ID, Message: idOf[chat.MessageID](c.On.ID), Action: chat.Action(c.Data)}
 	return event, c.On.Chat.ID != 0 && !c.From.IsBot
 }

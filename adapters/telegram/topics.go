@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/go-telegram/bot"
-	"github.com/go-telegram/bot/models"
 
 	"github.com/acpbot/acpbot/adapters/transport"
 	"github.com/acpbot/acpbot/chat"
@@ -28,9 +27,9 @@ func (a *adapter) OpenThread(ctx context.Context, under chat.MessageRef, title s
 }
 
 // topicOf returns a message's topic, or nothing for General and for a mere chain of replies.
-func topicOf(m *models.Message) chat.ThreadID {
-	if !m.IsTopicMessage {
+func topicOf(inTopic bool, thread int) chat.ThreadID {
+	if !inTopic {
 		return ""
 	}
-	return idOf[chat.ThreadID](m.MessageThreadID)
+	return idOf[chat.ThreadID](thread)
 }

@@ -36,10 +36,7 @@ func (g agentGit) Run(ctx context.Context, c worktree.Command) (worktree.Result,
 	for _, name := range []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"} { // these would name another checkout
 		delete(env, name)
 	}
-	for _, entry := range c.Env {
-		name, value, _ := strings.Cut(entry, "=")
-		env[name] = value
-	}
+	env.set(c.Env)
 	p, err := isolation.Start(isolation.Command{Path: g.path, Args: append([]string{"git"}, c.Args...), Env: env.list(), Dir: "/", View: g.view})
 	if err != nil {
 		return worktree.Result{}, locale.WorktreeGitStopped.With(err.Error())
